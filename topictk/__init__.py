@@ -1,0 +1,49 @@
+"""Topic modelling and document clustering, from a file of documents to a k that you can defend."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from topictk.api.corpus import Corpus
+    from topictk.api.model import Model, fit
+    from topictk.api.run import Run, load, run
+    from topictk.api.scoring import score
+    from topictk.core.errors import InputError, PluginError, TopictkError
+
+__version__ = "0.1.0"
+__all__ = [
+    "Corpus",
+    "InputError",
+    "Model",
+    "PluginError",
+    "Run",
+    "TopictkError",
+    "fit",
+    "load",
+    "run",
+    "score",
+]
+
+# Imported on first use, so that `topictk --help` doesn't wait for NumPy.
+_HOMES = {
+    "Corpus": "api.corpus",
+    "Model": "api.model",
+    "fit": "api.model",
+    "Run": "api.run",
+    "load": "api.run",
+    "run": "api.run",
+    "score": "api.scoring",
+    "InputError": "core.errors",
+    "PluginError": "core.errors",
+    "TopictkError": "core.errors",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'topictk' has no attribute {name!r}")
+    return getattr(import_module(f"topictk.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

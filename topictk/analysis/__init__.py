@@ -1,0 +1,1 @@
+"""Describing fits: their words, examples, matches, groups and trends."""

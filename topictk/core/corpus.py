@@ -1,0 +1,109 @@
+"""The record of a corpus. A *document* is one input item; a *row* is a document or one of its passages."""
+
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, Self, TypeVar, cast
+
+import numpy as np
+
+from topictk.core.ragged import Ragged, Texts
+from topictk.core.table import Table
+from topictk.numerics.arrays import Bools, Floats, Ints, Sparse
+
+OK = "ok"
+EMPTY = "empty"
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True, eq=False)
+class Documents:
+    """What the input says about each document, in input order. A missing label or group is None."""
+
+    ids: list[str]
+    problems: dict[int, str] = field(default_factory=dict)
+    """Position -> the status of a document that could not be used, such as "unreadable"."""
+    label: list[str | None] | None = None
+    time: Floats | None = None
+    """float64, NaN where missing. A date is a decimal year, so 2 July 2021 is about 2021.5."""
+    time_kind: Literal["number", "date"] = "number"
+    groups: dict[str, list[str | None]] = field(default_factory=dict)
+
+    @classmethod
+    def numbered(cls, count: int) -> Self:
+        return cls([str(number) for number in range(1, count + 1)])
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+@dataclass(frozen=True)
+class DroppedWord:
+    word: str
+    documents: int
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class CorpusRecord:
+    counts: Sparse
+    """(rows, words), with int32 indices. The values are int32, or float32 if the input had fractions.
+    A table has no entries here, and its vocabulary is `table.terms()`."""
+    vocabulary: list[str]
+    documents: Documents
+    parents: Ints
+    """(rows,) int32, ascending: each row's document. Every document has at least one row."""
+    tokens: Ragged | None = None
+    """Each row's kept words in order, as int32 positions in the vocabulary."""
+    texts: Texts | None = None
+    """Each row's text as it was read."""
+    table: Table | None = None
+    copy_of: Ints | None = None
+    """(rows,) int32. A duplicate that is left out of fits takes the result of this row; others hold -1."""
+    recipe: dict[str, Any] = field(default_factory=dict)
+    """JSON: all that is needed to treat new input as this input was treated."""
+    language: str | None = None
+    dropped: list[DroppedWord] = field(default_factory=list)
+    """The most frequent words that were left out."""
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def rows(self) -> int:
+        return len(self.parents)
+
+    @property
+    def has_passages(self) -> bool:
+        return self.rows > len(self.documents)
+
+    @cached_property
+    def lengths(self) -> Floats:
+        """(rows,) the number of kept words."""
+        return np.asarray(self.counts.sum(axis=1), np.float64).ravel()
+
+    @cached_property
+    def usable(self) -> Bools:
+        """(rows,) whether a row can be given a topic."""
+        if self.table is not None:
+            filled = np.isfinite(self.table.values).all(axis=1)
+        else:
+            filled = np.diff(self.counts.indptr) > 0
+        return cast(Bools, filled & ~np.isin(self.parents, list(self.documents.problems)))
+
+    @cached_property
+    def active(self) -> Ints:
+        """The rows that take part in fits and scores: the usable ones, less duplicates left out."""
+        return np.flatnonzero(self.usable if self.copy_of is None else self.usable & (self.copy_of < 0))
+
+    def remember(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        """Compute something about this corpus once, however many fits and threads ask for it."""
+        memory = self.__dict__.setdefault("_memory", {})
+        with memory.setdefault(("lock", key), threading.Lock()):
+            if ("value", key) not in memory:
+                memory["value", key] = make()
+        return cast(Value, memory["value", key])
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What a Dask worker is sent: the fields, without what was remembered."""
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}

@@ -1,0 +1,24 @@
+"""The errors that users see as one message, without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class TopictkError(Exception):
+    """Its message names the place, the cause and the mend."""
+
+
+class InputError(TopictkError, ValueError):
+    """The user's config, data or run folder is at fault."""
+
+
+class PluginError(TopictkError):
+    """A plugin broke its contract."""
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """The sentence that follows "unknown name": the nearest known one, or else all of them."""
+    by_folded = {option.casefold(): option for option in known}
+    if close := get_close_matches(name.casefold(), by_folded, n=1):
+        return f"Did you mean {by_folded[close[0]]!r}?"
+    return f"Choose from: {', '.join(by_folded.values())}." if by_folded else "There are none to choose from."

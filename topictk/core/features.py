@@ -1,0 +1,44 @@
+"""The contract for features: the vectors that a backend sees in place of rows."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, TypeVar
+
+from topictk.core.component import Component, Params
+from topictk.core.corpus import CorpusRecord
+from topictk.numerics.arrays import Array, Matrix
+from topictk.numerics.threads import Workers
+
+P = TypeVar("P", bound=Params)
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureState:
+    """What features learn from the training corpus, as numeric arrays and JSON."""
+
+    arrays: dict[str, Array] = field(default_factory=dict)
+    info: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureTask(Generic[P]):
+    corpus: CorpusRecord
+    params: P
+    workers: Workers = field(default_factory=Workers)
+    trusted: bool = True
+    """False when `params` come from a stored run: then download nothing and open no path in them."""
+
+
+class Features(Component, ABC, Generic[P]):
+    needs: Literal["words", "texts", "table"] = "words"
+    dense: bool = False
+    costly: bool = False
+    """Whether the matrix is worth keeping in the run folder, rather than computing again."""
+
+    def fit(self, task: FeatureTask[P]) -> FeatureState:
+        """Learn from the rows `task.corpus.active`."""
+        return FeatureState()
+
+    @abstractmethod
+    def transform(self, state: FeatureState, task: FeatureTask[P]) -> Matrix:
+        """A finite vector for every row of `task.corpus`, which may be new data. No row affects another."""

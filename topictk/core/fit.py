@@ -1,0 +1,48 @@
+"""What a backend returns. It is plain data, so no plugin writes saving code."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from topictk.numerics.arrays import Array, Floats, Ints
+
+
+@dataclass(frozen=True)
+class View:
+    """A small table of what is particular to a model. It is exported as CSV and drawn in the report."""
+
+    name: str
+    """Lower-case letters, digits and underscores: it becomes a file's name."""
+    title: str
+    columns: dict[str, list[Any]]
+    """Lists of equal length that hold numbers or strings."""
+    topic_columns: tuple[str, ...] = ()
+    """The columns that hold topic numbers, which topictk renumbers and names."""
+    chart: Literal["table", "heatmap", "lines", "bars"] = "table"
+    x: str | None = None
+    y: str | None = None
+    color: str | None = None
+    """The column of a heatmap's values, or the one that tells lines or bars apart."""
+    panel: str | None = None
+    """A column whose values each get a chart of their own."""
+    caption: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A fit of a task's rows. Give `labels` or `doc_topic`, and number the topics as you like."""
+
+    labels: Ints | None = None
+    """(rows,) from 0 to k - 1, or -1 for a row with no topic."""
+    doc_topic: Floats | None = None
+    """(rows, k) shares that sum to 1, for soft models. A row of zeros has no topic."""
+    topic_word: Floats | None = None
+    """(k, words) non-negative weights. Without them, a topic is described by its rows' mean TF-IDF."""
+    arrays: dict[str, Array] = field(default_factory=dict)
+    """Numeric arrays that `predict` and `cut` need. A tree keeps SciPy's matrix under "linkage"."""
+    info: dict[str, Any] = field(default_factory=dict)
+    """JSON values, such as learned priors or the number of passes."""
+    metric: str | None = None
+    """The metric that the model used, for the scores that follow it."""
+    views: list[View] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """Sentences that the user should read, such as that the fit did not converge."""

@@ -1,0 +1,82 @@
+"""The record of a fitted model: a backend's fit spread over the corpus's rows, largest topic first."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from topictk.core.fit import View
+from topictk.numerics.arrays import Array, Bools, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Method:
+    """How a model is made, apart from its data, k and seed. The parameters are JSON, with all defaults."""
+
+    backend: str
+    params: dict[str, Any] = field(default_factory=dict)
+    features: str = "tfidf"
+    feature_params: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class ModelRecord:
+    labels: Ints
+    """(rows,) int32, -1 where there is no topic."""
+    doc_topic: Floats | None
+    """(rows, k) float32 for a soft model, with zeros where there is no topic; None for a hard one."""
+    topic_word: Floats
+    """(k, words) float32 non-negative weights, on the backend's own scale."""
+    fitted: Bools
+    """(rows,) the rows that the backend saw."""
+    order: Ints
+    """(k,) the backend's own number for each topic. `arrays` and `info` keep the backend's numbers."""
+    method: Method | None = None
+    """None for a result that another tool made."""
+    seed: int = 0
+    arrays: dict[str, Array] = field(default_factory=dict)
+    info: dict[str, Any] = field(default_factory=dict)
+    metric: str | None = None
+    views: list[View] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def k(self) -> int:
+        return len(self.order)
+
+    @cached_property
+    def shares(self) -> Floats:
+        """(k,) each topic's share of the rows that have one."""
+        sizes = topic_sizes(self.labels, self.doc_topic, self.k)
+        return sizes / (sizes.sum() or 1.0)
+
+    def memberships(self) -> Floats:
+        """(rows, k): `doc_topic`, or zeros and ones for a hard model."""
+        return one_hot(self.labels, self.k) if self.doc_topic is None else self.doc_topic
+
+    def word_probabilities(self) -> Floats:
+        """(k, words) float64: `topic_word` with rows that sum to 1."""
+        totals = self.topic_word.sum(axis=1, keepdims=True, dtype=np.float64)
+        return np.asarray(self.topic_word / np.where(totals > 0, totals, 1))
+
+    def top_words(self, count: int) -> list[Ints]:
+        """Each topic's heaviest words, as vocabulary positions: fewer if fewer have any weight."""
+        return [heaviest(weights, count) for weights in self.topic_word]
+
+
+def heaviest(weights: Floats, count: int) -> Ints:
+    """Positions of the largest positive weights, in order, with ties going to the earlier position."""
+    floor = np.partition(weights, -count)[-count] if 0 < count < len(weights) else 0
+    candidates = np.flatnonzero((weights >= floor) & (weights > 0))
+    return candidates[np.argsort(-weights[candidates], kind="stable")[:count]]
+
+
+def topic_sizes(labels: Ints, doc_topic: Floats | None, k: int) -> Floats:
+    if doc_topic is None:
+        return np.bincount(labels[labels >= 0], minlength=k).astype(np.float64)
+    return np.asarray(doc_topic.sum(axis=0, dtype=np.float64))
+
+
+def one_hot(labels: Ints, k: int) -> Floats:
+    return np.asarray(labels[:, None] == np.arange(k), np.float32)

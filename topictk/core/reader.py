@@ -1,0 +1,7 @@
+"""The contract for a reader."""
+
+from topictk.core.component import Component
+
+
+class Reader(Component):
+    suffixes: tuple[str, ...] = ()

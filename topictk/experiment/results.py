@@ -1,0 +1,93 @@
+"""What a finished run holds, as the report and the API read it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from topictk.core.corpus import CorpusRecord
+from topictk.core.model import Method, ModelRecord
+
+
+@dataclass(frozen=True)
+class ScoreRow:
+    k: int
+    seed: int | None
+    """None for a score across seeds."""
+    score: str
+    value: float | None
+    per_topic: list[float | None] | None = None
+    """For a score across seeds, these are the topics of the fit shown for this k."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    k: int
+    shortlist: list[int]
+    """The values of k worth reading, best first."""
+    reason: str
+    """Plain sentences, with any caution: the edge of the range, a near tie, no structure."""
+
+
+@dataclass(frozen=True)
+class About:
+    """A backend or a score as it described itself, kept so that a run can be read without its plugin."""
+
+    summary: str
+    version: str
+    references: list[str] = field(default_factory=list)
+    higher_is_better: bool | None = None
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """One named model of the config, over all its values of k and its seeds."""
+
+    name: str
+    method: Method
+    about: About
+    keys: dict[int, dict[int, str]]
+    """k -> seed -> the fit's key in the store."""
+    shown: dict[int, int]
+    """k -> its most typical seed."""
+    recurrence: dict[int, list[int]]
+    """k -> for each topic of the shown fit, how many of the `replicates` fits have it."""
+    replicates: int
+    resampled: bool
+    """Whether the replicates are fits to resampled documents, rather than the seeds' own fits."""
+    scores: list[ScoreRow]
+    choice: Choice
+    """What `select` chose."""
+    overruled: int | None = None
+    """The k that the user chose in its place."""
+
+    @property
+    def k(self) -> int:
+        return self.choice.k if self.overruled is None else self.overruled
+
+    @property
+    def seed(self) -> int:
+        return self.shown[self.k]
+
+    def key(self, k: int | None = None) -> str:
+        """The key of the fit shown for k: by default, of the chosen fit."""
+        k = self.k if k is None else k
+        return self.keys[k][self.shown[k]]
+
+
+@dataclass(frozen=True)
+class Results:
+    folder: Path
+    corpus: CorpusRecord
+    sweeps: dict[str, Sweep]
+    scores: dict[str, About]
+    config: dict[str, Any]
+    """The resolved config. It may hold local paths, which exports must leave out."""
+    versions: dict[str, str]
+    notes: list[str]
+    failures: list[str]
+    """One sentence for each fit or score that failed."""
+    names: dict[str, dict[int, str]]
+    """A fit's key -> topic -> the name that the user gave it."""
+    load: Callable[[str], ModelRecord]
+    """Reads a fit from the store, by its key."""

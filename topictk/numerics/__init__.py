@@ -1,0 +1,1 @@
+"""Kernels, sparse products, metrics and threads. Nothing here knows about documents."""

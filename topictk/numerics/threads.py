@@ -1,0 +1,96 @@
+"""Blocks of work on threads. The data decides the blocks, so the number of threads changes no bit."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from itertools import pairwise
+from typing import Any, TypeVar
+
+import numpy as np
+
+from topictk.numerics.arrays import Ints
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Stopped(BaseException):
+    """The run was interrupted. Not an Exception, so that a plugin's `except` doesn't swallow it."""
+
+
+class Workers:
+    """One job's thread budget, its progress bar and its stop signal."""
+
+    def __init__(
+        self,
+        threads: int = 1,
+        on_progress: Callable[[float], None] | None = None,
+        stop: threading.Event | None = None,
+    ) -> None:
+        self.threads = threads
+        self._on_progress = on_progress
+        self._stop = stop or threading.Event()
+        self._pool: ThreadPoolExecutor | None = None
+
+    def progress(self, done: float | None = None) -> None:
+        """Report the share of the job that is done. Call it every second or so: Ctrl-C acts here."""
+        if self._stop.is_set():
+            raise Stopped
+        if done is not None and self._on_progress:
+            self._on_progress(done)
+
+    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+        """`work` on every item, with the results in the items' order. `work` must not call `map`."""
+
+        def checked(item: Item) -> Result:
+            self.progress()
+            return work(item)
+
+        items = list(items)
+        if self.threads == 1 or len(items) < 2:
+            return [checked(item) for item in items]
+        self._pool = self._pool or ThreadPoolExecutor(self.threads, "topictk-block")
+        return list(self._pool.map(checked, items))
+
+
+def blocks(rows: int, size: int) -> list[tuple[int, int]]:
+    """(start, stop) pairs that cover `rows` rows, `size` at a time."""
+    return [(start, min(start + size, rows)) for start in range(0, rows, size)]
+
+
+def balanced_blocks(indptr: Ints, count: int) -> list[tuple[int, int]]:
+    """At most `count` (start, stop) pairs that cover a CSR matrix's rows, with about equal entries."""
+    inner = np.searchsorted(indptr, np.linspace(0, indptr[-1], count + 1)[1:-1])
+    return list(pairwise(sorted({0, *inner.tolist(), len(indptr) - 1})))
+
+
+_blas_lock = threading.Lock()
+_blas_users = 0
+_blas_limit: Any = None
+
+
+@cache
+def _blas() -> Any:
+    import scipy.linalg  # noqa: F401  (loads SciPy's own BLAS, so that it is limited too)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """Hold BLAS to one thread, as its sums vary with the count. The limit is shared by the process."""
+    global _blas_users, _blas_limit
+    with _blas_lock:
+        if not _blas_users:
+            _blas_limit = _blas().limit(limits=1)
+        _blas_users += 1
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            _blas_users -= 1
+            if not _blas_users:
+                _blas_limit.restore_original_limits()
