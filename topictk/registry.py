@@ -6,6 +6,7 @@ import importlib.metadata
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
@@ -94,3 +95,9 @@ class Registry:
                 for component in components:
                     getattr(self, kind)[component.name] = component
                     self._source_hashes[id(component)] = digest
+
+
+@cache
+def installed() -> Registry:
+    """The built-in and installed plugins, found once for the process."""
+    return Registry()
