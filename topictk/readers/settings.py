@@ -1,0 +1,111 @@
+"""The keys under `corpus:`."""
+
+import glob
+import os
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from topictk.core.component import Params
+
+
+def _name(value: object) -> object:
+    """A column may be called 2020, and Python's users pass paths as `Path`."""
+    return str(value) if isinstance(value, os.PathLike) or type(value) is int else value
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(_name(value), str) else value
+
+
+Name = Annotated[str, BeforeValidator(_name), Field(min_length=1)]
+Names = Annotated[list[Name], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
+
+
+class CorpusSettings(Params):
+    """Where the documents are, and what their columns mean."""
+
+    path: Names = Field([], description="A file, a folder, a zip file or a glob, or a list of them.")
+    dataset: Literal["sotu"] | None = Field(
+        None, description="An example in place of `path`. sotu: the State of the Union addresses."
+    )
+    format: Name | None = Field(None, description="A reader's name. Default: from the file's name.")
+    text: Names = Field([], description="The text's column, or several to join. Default: the evident one.")
+    id: Name | None = Field(
+        None, description="The ids' column. Default: one named id, else the row's number or the file's path."
+    )
+    label: Name | None = Field(None, description="A column of known classes, for scores only.")
+    time: Name | None = Field(None, description="A column of dates or numbers, for trends.")
+    groups: Names = Field([], description="Columns of categories to compare topics across.")
+    passages: int | None = Field(
+        None, ge=1, description="Split texts into passages of about this many words."
+    )
+    metadata: Name | None = Field(
+        None, description="A table with more columns for the documents, matched by id or else in order."
+    )
+    vocabulary: Name | None = Field(None, description="For ldac, uci and mm: a file with one word a line.")
+    item: Name | None = Field(None, description="For rows of id, item and count: the items' column.")
+    count: Name | None = Field(
+        None, description="With `item`: the counts' column. Default: one named count, else 1 for each row."
+    )
+    columns: Names = Field([], description="Cluster the rows by these columns, not by text.")
+    categorical: Names = Field([], description="Those of `columns` to treat as categories, though numeric.")
+    scale: bool = Field(True, description="Standardise the numeric ones of `columns`.")
+    sheet: Name | None = Field(None, description="A workbook's sheet. Default: the one with the data.")
+    header: int | None = Field(
+        None, ge=0, description="The row with the columns' names, from 1, or 0 for none. Default: found."
+    )
+    encoding: Name | None = Field(None, description="Such as utf-8 or cp1252. Default: detected.")
+    separator: Name | None = Field(None, description="A CSV file's separator, or `tab`. Default: detected.")
+    decimal: Literal["point", "comma"] | None = Field(
+        None, description="The decimal mark, where the numbers don't settle it (1,234)."
+    )
+    date_order: Literal["dmy", "mdy", "ymd"] | None = Field(
+        None, description="The order of day, month and year, where the dates don't settle it (03/04/2020)."
+    )
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str | None) -> str | None:
+        try:
+            "a".encode(name or "utf-8")
+        except (LookupError, ValueError):
+            raise ValueError(f"{name!r} is not an encoding. Use a name such as utf-8 or cp1252.") from None
+        return name
+
+    @field_validator("separator")
+    @classmethod
+    def _one_character(cls, separator: str | None) -> str | None:
+        separator = "\t" if separator in ("tab", "\\t") else separator
+        if separator is not None and (len(separator) != 1 or separator in '"\r\n\0'):
+            raise ValueError("Give one character, such as ';', or `tab`.")
+        return separator
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if bool(self.path) == bool(self.dataset):
+            raise ValueError("Give either `path`, the documents' file or folder, or `dataset`.")
+        kinds = [key for key in ("text", "item", "columns") if getattr(self, key)]
+        if len(kinds) > 1:
+            raise ValueError(f"`{kinds[0]}` and `{kinds[1]}` are different kinds of data. Keep one.")
+        if self.passages and (self.item or self.columns):
+            raise ValueError(f"Only text can be split. Remove `passages` or `{kinds[0]}`.")
+        if self.count and not self.item:
+            raise ValueError("`count` needs `item`, the column of the things that were counted.")
+        if self.categorical and not self.columns:
+            raise ValueError("`categorical` needs `columns`, the columns to cluster by.")
+        return self
+
+    def resolved(self, base: Path) -> Self:
+        """The same settings, with paths taken from the folder `base`."""
+        base = base.absolute()
+        files = {key: getattr(self, key) for key in ("vocabulary", "metadata")}
+        update = {key: str(base / Path(file).expanduser()) for key, file in files.items() if file}
+        return self.model_copy(update={**update, "path": [_from(base, path) for path in self.path]})
+
+
+def _from(base: Path, written: str) -> str:
+    """A path that exists is taken literally. Any other is a pattern, in which `base` must match only itself."""
+    path = Path(written).expanduser()
+    return str(base / path if os.path.lexists(base / path) else Path(glob.escape(str(base))) / path)
