@@ -1,41 +1,74 @@
 """All that a plugin imports from topictk."""
 
+from typing import TYPE_CHECKING
+
 from topictk.core.backend import Backend, Setting, Size, Task
 from topictk.core.component import Params
-from topictk.core.corpus import CorpusRecord
+from topictk.core.corpus import CorpusRecord, Documents
 from topictk.core.errors import InputError
 from topictk.core.features import Features, FeatureState, FeatureTask
 from topictk.core.fit import Fit, View
 from topictk.core.hooks import hookimpl
 from topictk.core.metric import Metric
 from topictk.core.model import ModelRecord
+from topictk.core.ragged import Ragged, Texts
 from topictk.core.reader import Reader
-from topictk.core.score import Evidence, Score, Scored
+from topictk.core.score import Evidence, Need, Score, Scored
+from topictk.core.table import Table
 from topictk.core.tokenizer import Tokenizer
+from topictk.numerics.arrays import Array, Bools, Floats, Ints, Matrix, Sparse
 from topictk.numerics.threads import Workers, balanced_blocks, blocks
 
+if TYPE_CHECKING:
+    from topictk.numerics.compiled import kernel
+
+API_VERSION = 1
+"""Rises when a contract changes in a way that breaks plugins. A plugin states its own as `TOPICTK_API`."""
+
 __all__ = [
+    "API_VERSION",
+    "Array",
     "Backend",
+    "Bools",
     "CorpusRecord",
+    "Documents",
     "Evidence",
     "FeatureState",
     "FeatureTask",
     "Features",
     "Fit",
+    "Floats",
     "InputError",
+    "Ints",
+    "Matrix",
     "Metric",
     "ModelRecord",
+    "Need",
     "Params",
+    "Ragged",
     "Reader",
     "Score",
     "Scored",
     "Setting",
     "Size",
+    "Sparse",
+    "Table",
     "Task",
+    "Texts",
     "Tokenizer",
     "View",
     "Workers",
     "balanced_blocks",
     "blocks",
     "hookimpl",
+    "kernel",
 ]
+
+
+def __getattr__(name: str) -> object:
+    # Importing numba is slow, so only the plugins that ask for `kernel` pay for it.
+    if name == "kernel":
+        from topictk.numerics.compiled import kernel
+
+        return kernel
+    raise AttributeError(f"module 'topictk.plugin' has no attribute {name!r}")

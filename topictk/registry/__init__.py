@@ -1,0 +1,7 @@
+"""The plugin manager: finds the built-in, installed and local plugins, and looks up what they add."""
+
+from topictk.registry.catalogue import Catalogue, Registry, installed, with_local
+from topictk.registry.hooks import KINDS, summary
+from topictk.registry.sources import LocalPlugin, Origin
+
+__all__ = ["KINDS", "Catalogue", "LocalPlugin", "Origin", "Registry", "installed", "summary", "with_local"]
