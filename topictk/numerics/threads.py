@@ -1,5 +1,6 @@
 """Blocks of work on threads. The data decides the blocks, so the number of threads changes no bit."""
 
+import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -53,6 +54,10 @@ class Workers:
             return [checked(item) for item in items]
         self._pool = self._pool or ThreadPoolExecutor(self.threads, "topictk-block")
         return list(self._pool.map(checked, items))
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def blocks(rows: int, size: int) -> list[tuple[int, int]]:

@@ -1,0 +1,67 @@
+"""Checking Python arguments as the config's are checked."""
+
+from collections.abc import Mapping
+from numbers import Integral
+from typing import Any
+
+from pydantic import ValidationError
+
+from topictk.core.backend import Setting
+from topictk.core.component import Component
+from topictk.core.corpus import CorpusRecord
+from topictk.core.errors import InputError, suggest
+from topictk.core.model import Method
+from topictk.numerics.threads import Workers, usable_cores
+from topictk.registry import Registry
+
+
+def checked_params(component: Component, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The component's parameters as JSON, with all defaults."""
+    try:
+        return component.params.model_validate(dict(given)).model_dump(mode="json")
+    except ValidationError as error:
+        faults: dict[str, str] = {}
+        for fault in error.errors():
+            key, message = str(next(iter(fault["loc"]), "")), fault["msg"].removeprefix("Value error, ")
+            if fault["type"] == "extra_forbidden":
+                message = f"unknown parameter. {suggest(key, component.params.model_fields)}"
+            faults.setdefault(
+                key, f"{component.name}: {key}: {message}" if key else f"{component.name}: {message}"
+            )
+        raise InputError("\n".join(faults.values())) from None
+
+
+def checked_method(
+    corpus: CorpusRecord,
+    registry: Registry,
+    backend_name: str,
+    params: Mapping[str, Any],
+    features: str | Mapping[str, Any] | None,
+) -> Method:
+    backend = registry.backends[backend_name]
+    given = dict(features) if isinstance(features, Mapping) else {"name": features}
+    chosen = registry.features[
+        given.pop("name", None) or (backend.features if corpus.table is None else "columns")
+    ]
+    if backend.accepts is not None and chosen.name not in backend.accepts:
+        raise InputError(f"{backend.name} can't fit {chosen.name!r}. It takes: {', '.join(backend.accepts)}.")
+    present = {"time": corpus.documents.time is not None, "groups": bool(corpus.documents.groups)}
+    for metadata in backend.metadata:
+        if not present[metadata]:
+            raise InputError(f"{backend.name} reads the documents' {metadata}: give the corpus `{metadata}`.")
+    method = Method(backend.name, checked_params(backend, params), chosen.name, checked_params(chosen, given))
+    try:
+        backend.check(backend.params.model_validate(method.params), Setting(chosen, registry.metrics))
+    except ValueError as error:
+        raise InputError(f"{backend.name}: {error}") from None
+    return method
+
+
+def whole_number(value: object, name: str, least: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+    return int(value)
+
+
+def workers_for(threads: int | None) -> Workers:
+    return Workers(usable_cores() if threads is None else whole_number(threads, "threads", 1))

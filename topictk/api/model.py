@@ -1,0 +1,137 @@
+"""A fitted model, as Python users hold it."""
+
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from topictk.api.arguments import checked_method, whole_number, workers_for
+from topictk.api.corpus import Corpus
+from topictk.api.foreign import model_from_labels, model_from_topic_word
+from topictk.core.errors import InputError
+from topictk.core.model import ModelRecord
+from topictk.experiment.fitting import Fitter
+from topictk.experiment.vectors import vectorise
+from topictk.numerics.arrays import Floats, Ints
+from topictk.registry import Registry, installed
+
+
+class Model:
+    """Topics are numbered from 0, largest first. Rows are documents, or passages if the corpus has them."""
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        record: ModelRecord,
+        make_fitter: Callable[[], Fitter] | None = None,
+        names: Mapping[int, str] | None = None,
+    ) -> None:
+        self.corpus = corpus
+        self.record = record
+        self.names = dict(names or {})
+        """Topic -> the name that the user gave it."""
+        # Made on demand, so that a stored model can be read without its plugin.
+        self._make_fitter = make_fitter
+
+    @classmethod
+    def from_labels(cls, corpus: Corpus, labels: ArrayLike) -> "Model":
+        """Another tool's clusters, to score. Topics follow the sorted labels; -1 or None is no topic."""
+        return cls(corpus, model_from_labels(corpus.record, labels))
+
+    @classmethod
+    def from_topic_word(
+        cls, corpus: Corpus, matrix: ArrayLike, doc_topic: ArrayLike | None = None
+    ) -> "Model":
+        """Another tool's (k, words) weights, to score. Without `doc_topic`, no document has a topic."""
+        return cls(corpus, model_from_topic_word(corpus.record, matrix, doc_topic))
+
+    @property
+    def k(self) -> int:
+        return self.record.k
+
+    @property
+    def seed(self) -> int:
+        return self.record.seed
+
+    @property
+    def labels(self) -> Ints:
+        """(rows,) each row's main topic, or -1."""
+        return self.record.labels
+
+    @cached_property
+    def doc_topic(self) -> Floats:
+        """(rows, k) shares that sum to 1, or zeros where there is no topic."""
+        return self.record.memberships()
+
+    @cached_property
+    def topic_word(self) -> Floats:
+        """(k, words) weights that sum to 1 in each topic, in the order of `corpus.vocabulary`."""
+        return self.record.word_probabilities()
+
+    @property
+    def shares(self) -> Floats:
+        """(k,) each topic's share of the rows."""
+        return self.record.shares
+
+    @property
+    def notes(self) -> list[str]:
+        return self.record.notes
+
+    @property
+    def linkage(self) -> Floats:
+        """A tree's merges as SciPy's linkage matrix. Its leaves are the rows `record.fitted`."""
+        if "linkage" not in self.record.arrays:
+            raise AttributeError("Only a tree, such as agglomerative or divisive, has a linkage.")
+        return self.record.arrays["linkage"]
+
+    @cached_property
+    def fitter(self) -> Fitter:
+        if self._make_fitter is None:
+            raise InputError(
+                "This model came from another tool, so topictk can score it but not refit or apply it."
+            )
+        return self._make_fitter()
+
+    def top_words(self, count: int = 10) -> list[list[str]]:
+        vocabulary, count = self.corpus.vocabulary, whole_number(count, "count", 1)
+        return [[vocabulary[word] for word in top] for top in self.record.top_words(count)]
+
+    def cut(self, k: int, *, threads: int | None = None) -> "Model":
+        """A tree's model at another k, without refitting."""
+        if not self.fitter.backend.cuts:
+            raise InputError(f"{self.fitter.method.backend} is not a tree: fit it again at k = {k}.")
+        self.fitter.check(k := whole_number(k, "k", 1))
+        return Model(self.corpus, self.fitter.cut(self.record, k, workers_for(threads)), lambda: self.fitter)
+
+    def __repr__(self) -> str:
+        method = self.record.method
+        return f"<Model: {method.backend if method else 'from another tool'}, k = {self.k}>"
+
+
+def fit(
+    corpus: Corpus,
+    backend: str,
+    k: int | None = None,
+    *,
+    seed: int = 0,
+    threads: int | None = None,
+    features: str | Mapping[str, Any] | None = None,
+    registry: Registry | None = None,
+    **params: Any,
+) -> Model:
+    """Fit one model. `params` are the backend's, as `topictk plugins` lists them."""
+    if not isinstance(corpus, Corpus):
+        raise InputError(f"fit takes a Corpus, not a {type(corpus).__name__}. Use Corpus.from_texts first.")
+    registry, record, workers = registry or installed(), corpus.record, workers_for(threads)
+    method = checked_method(record, registry, backend, params, features)
+    key = ("vectors", id(registry.features[method.features]), repr(method.feature_params))
+    fitter = Fitter(
+        record, record.remember(key, lambda: vectorise(record, method, registry, workers)), method, registry
+    )
+    if fitter.finds_k and k is not None:
+        raise InputError(f"With these parameters {backend} finds k itself, so leave k out.")
+    fitter.check(k := 0 if fitter.finds_k else whole_number(k, "k", 1))
+    return Model(corpus, fitter.fit(k, whole_number(seed, "seed", 0), workers), lambda: fitter)

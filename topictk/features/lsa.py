@@ -1,0 +1,36 @@
+"""Latent semantic analysis: TF-IDF projected on its leading singular vectors."""
+
+import numpy as np
+from pydantic import Field
+
+from topictk.core.backend import take_rows
+from topictk.core.component import Params
+from topictk.core.features import Features, FeatureState, FeatureTask
+from topictk.features.tfidf import inverse_frequencies, tfidf
+from topictk.numerics.arrays import Floats
+
+
+class LsaParams(Params):
+    dimensions: int = Field(100, ge=1, le=2000, description="The number of singular vectors to keep.")
+
+
+class Lsa(Features[LsaParams]):
+    """TF-IDF reduced to its leading singular vectors, with rows of length 1."""
+
+    name = "lsa"
+    params = LsaParams
+    dense = True
+    references = ("Deerwester et al. (1990). Indexing by latent semantic analysis.",)
+
+    def fit(self, task: FeatureTask[LsaParams]) -> FeatureState:
+        from sklearn.utils.extmath import randomized_svd
+
+        matrix = take_rows(tfidf(task.corpus), task.corpus.active)
+        *_, axes = randomized_svd(matrix, min(task.params.dimensions, *matrix.shape), random_state=0)
+        by_word = np.ascontiguousarray(axes.T, np.float32)
+        return FeatureState({"idf": inverse_frequencies(task.corpus), "axes": by_word})
+
+    def transform(self, state: FeatureState, task: FeatureTask[LsaParams]) -> Floats:
+        projected = tfidf(task.corpus, state.arrays["idf"]) @ state.arrays["axes"]
+        lengths = np.linalg.norm(projected, axis=1, keepdims=True)
+        return np.asarray(projected / np.where(lengths > 0, lengths, 1), np.float32)
