@@ -1,0 +1,33 @@
+"""The built-in scores. Each judges every backend by the same code, on the same corpus."""
+
+from typing import Any
+
+from topictk.core.hooks import hookimpl
+from topictk.core.score import Score
+from topictk.scores.coherence import Coherence, Cv, Npmi, UMass, UniqueWords
+from topictk.scores.labelled import Ari, Nmi, Purity
+from topictk.scores.perplexity import Perplexity
+from topictk.scores.prediction import Prediction
+from topictk.scores.silhouette import Silhouette
+from topictk.scores.spread import CalinskiHarabasz, Rss
+from topictk.scores.stability import Stability
+
+
+@hookimpl
+def topictk_scores() -> list[Score[Any]]:
+    return [
+        Rss(),
+        CalinskiHarabasz(),
+        Silhouette(),
+        Coherence(),
+        UniqueWords(),
+        Npmi(),
+        UMass(),
+        Cv(),
+        Perplexity(),
+        Stability(),
+        Nmi(),
+        Ari(),
+        Purity(),
+        Prediction(),
+    ]

@@ -1,0 +1,29 @@
+"""Agreement among the fits at one k."""
+
+from itertools import combinations
+
+import numpy as np
+
+from topictk.core.component import Params
+from topictk.core.score import Evidence, Score, Scored
+from topictk.scores.overlap import agreement, matched_similarity
+
+
+class Stability(Score[Params]):
+    """How closely fits from other seeds or samples find the same topics, from 0 (chance) to 1."""
+
+    name = "stability"
+    kind = "across"
+    references = (
+        "Lange, Roth, Braun and Buhmann (2004). Stability-based validation of clustering solutions. "
+        "Neural Computation 16(6).",
+    )
+
+    def compute(self, evidence: Evidence[Params]) -> Scored | None:
+        model, replicates = evidence.model, evidence.replicates
+        if len(replicates) < 2 or model.k < 2:
+            return None
+        others = [other for other in replicates if other is not model]
+        per_topic = np.mean([matched_similarity(model, other) for other in others], axis=0)
+        value = np.mean([agreement(a, b) for a, b in combinations(replicates, 2)])
+        return Scored(float(value), per_topic.tolist())
