@@ -4,8 +4,11 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
+from numpy.typing import DTypeLike
+
 from topictk.core.component import Component, Params
 from topictk.core.corpus import CorpusRecord
+from topictk.core.fit import checked_array
 from topictk.numerics.arrays import Array, Matrix
 from topictk.numerics.threads import Workers
 
@@ -18,6 +21,10 @@ class FeatureState:
 
     arrays: dict[str, Array] = field(default_factory=dict)
     info: dict[str, Any] = field(default_factory=dict)
+
+    def array(self, name: str, dtype: DTypeLike, shape: tuple[int | None, ...]) -> Array:
+        """One of `arrays`, with its type and shape checked, as `Fit.array` does."""
+        return checked_array(self.arrays, name, dtype, shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +40,11 @@ class Features(Component, ABC, Generic[P]):
     needs: Literal["words", "texts", "table"] = "words"
     dense: bool = False
     costly: bool = False
-    """Whether the matrix is worth keeping in the run folder, rather than computing again."""
+    """Whether a dense matrix is worth keeping in the run folder, rather than computing again."""
+
+    def fingerprint(self, params: P) -> str:
+        """What the vectors depend on beyond the corpus and `params`, such as a hash of a model's files."""
+        return ""
 
     def fit(self, task: FeatureTask[P]) -> FeatureState:
         """Learn from the rows `task.corpus.active`."""

@@ -1,8 +1,12 @@
 """What a backend returns. It is plain data, so no plugin writes saving code."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from numpy.typing import DTypeLike
+
+from topictk.core.errors import InputError
 from topictk.numerics.arrays import Array, Floats, Ints
 
 
@@ -46,3 +50,23 @@ class Fit:
     views: list[View] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """Sentences that the user should read, such as that the fit did not converge."""
+
+    def array(self, name: str, dtype: DTypeLike, shape: tuple[int | None, ...]) -> Array:
+        """One of `arrays`, safe to hand to a kernel: a stored fit may be forged. None is any length."""
+        return checked_array(self.arrays, name, dtype, shape)
+
+
+def checked_array(
+    arrays: Mapping[str, Array], name: str, dtype: DTypeLike, shape: tuple[int | None, ...]
+) -> Array:
+    array = arrays.get(name)
+    if (
+        array is None
+        or array.dtype != dtype
+        or array.ndim != len(shape)
+        or any(wanted not in (None, length) for wanted, length in zip(shape, array.shape, strict=True))
+    ):
+        raise InputError(
+            f"The stored array {name!r} is missing, or has the wrong type or shape. Fit it again."
+        )
+    return array

@@ -51,8 +51,10 @@ class Sweep:
     shown: dict[int, int]
     """k -> its most typical seed."""
     recurrence: dict[int, list[int]]
-    """k -> for each topic of the shown fit, how many of the `replicates` fits have it."""
+    """k -> for each topic of the shown fit, how many of the `replicates` fits have it. A k with
+    nothing to compare is absent."""
     replicates: int
+    """0 where there are none: a tree, or a lone seed, with no score across fits."""
     resampled: bool
     """Whether the replicates are fits to resampled documents, rather than the seeds' own fits."""
     scores: list[ScoreRow]
@@ -60,6 +62,8 @@ class Sweep:
     """What `select` chose."""
     overruled: int | None = None
     """The k that the user chose in its place."""
+    features_key: str = ""
+    """Where the store keeps what the features learned."""
 
     @property
     def k(self) -> int:

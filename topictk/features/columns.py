@@ -27,7 +27,9 @@ class Columns(Features[Params]):
 
     def transform(self, state: FeatureState, task: FeatureTask[Params]) -> Floats:
         assert task.corpus.table is not None
-        values = (task.corpus.table.encoded() - state.arrays["centre"]) / state.arrays["spread"]
+        encoded = task.corpus.table.encoded()
+        centre, spread = (state.array(name, np.float64, encoded.shape[1:]) for name in ("centre", "spread"))
+        values = (encoded - centre) / spread
         return np.where(np.isfinite(values), values, 0.0)
 
 

@@ -31,6 +31,8 @@ class Lsa(Features[LsaParams]):
         return FeatureState({"idf": inverse_frequencies(task.corpus), "axes": by_word})
 
     def transform(self, state: FeatureState, task: FeatureTask[LsaParams]) -> Floats:
-        projected = tfidf(task.corpus, state.arrays["idf"]) @ state.arrays["axes"]
+        words = len(task.corpus.vocabulary)
+        idf, axes = state.array("idf", np.float32, (words,)), state.array("axes", np.float32, (words, None))
+        projected = tfidf(task.corpus, idf) @ axes
         lengths = np.linalg.norm(projected, axis=1, keepdims=True)
         return np.asarray(projected / np.where(lengths > 0, lengths, 1), np.float32)

@@ -21,7 +21,7 @@ class TfIdf(Features[Params]):
         return FeatureState({"idf": inverse_frequencies(task.corpus)})
 
     def transform(self, state: FeatureState, task: FeatureTask[Params]) -> Sparse:
-        return tfidf(task.corpus, state.arrays["idf"])
+        return tfidf(task.corpus, state.array("idf", np.float32, (len(task.corpus.vocabulary),)))
 
 
 def tfidf(corpus: CorpusRecord, idf: Floats | None = None) -> Sparse:
