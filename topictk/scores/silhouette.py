@@ -67,7 +67,10 @@ def _metric(evidence: Evidence[SilhouetteParams]) -> Metric:
 
 def _distances(evidence: Evidence[SilhouetteParams], metric: Metric, rows: Ints) -> Floats:
     table = evidence.corpus.table
-    points = table.take(rows).encoded() if table is not None and metric.unscaled else evidence.points[rows]
+    if table is None or not metric.unscaled:
+        points = evidence.points[rows]
+    else:
+        points = table.values[rows] if metric.name == "hamming" else table.take(rows).encoded()
     distances = np.empty((len(rows), len(rows)), np.float32)
 
     def fill(block: tuple[int, int]) -> None:
