@@ -12,7 +12,7 @@ from topictk.core.hooks import hookimpl
 from topictk.core.metric import Metric
 from topictk.core.model import ModelRecord
 from topictk.core.ragged import Ragged, Texts
-from topictk.core.reader import Reader
+from topictk.core.reader import Cells, Counts, Reader, Source
 from topictk.core.score import Evidence, Need, Score, Scored
 from topictk.core.table import Table
 from topictk.core.tokenizer import Tokenizer
@@ -30,7 +30,9 @@ __all__ = [
     "Array",
     "Backend",
     "Bools",
+    "Cells",
     "CorpusRecord",
+    "Counts",
     "Documents",
     "Evidence",
     "FeatureState",
@@ -51,6 +53,7 @@ __all__ = [
     "Scored",
     "Setting",
     "Size",
+    "Source",
     "Sparse",
     "Table",
     "Task",

@@ -29,7 +29,10 @@ class Catalogue(dict[str, C]):
     def __missing__(self, name: str) -> C:
         message = f"Unknown {self.kind} {name!r}. {suggest(name, self)}"
         if self._problems:
-            message += " It may belong to a plugin that is at fault. " + " ".join(self._problems)
+            likeliest = min(self._problems, key=lambda problem: name.casefold() not in problem.casefold())
+            message += f" It may belong to a plugin that is at fault. {likeliest}"
+        if len(self._problems) > 1:
+            message += " `topictk plugins` lists the other faults."
         raise InputError(message)
 
 

@@ -1,0 +1,66 @@
+"""The files that a config names, which must mean the same on Windows and elsewhere."""
+
+import glob
+import os
+import re
+from itertools import islice
+from pathlib import Path
+
+from topictk.core.errors import suggest
+from topictk.experiment.config.nodes import Node, shown
+from topictk.experiment.config.problems import Problems
+from topictk.experiment.config.syntax import BACKSLASH
+
+_ESCAPED = re.compile("[\x00-\x1f\x85\u2028\u2029]")
+_DRIVE = re.compile(r"[A-Za-z]:[/\\]")
+
+
+def portable(node: Node, base: Path) -> Node:
+    """A path, or a list of them, with Windows's backslashes as slashes."""
+    if isinstance(node.value, list):
+        return node.holding([portable(item, base) for item in node.value])
+    if isinstance(node.value, str) and "\\" in node.value and not os.path.lexists(base / node.value):
+        return node.holding(node.value.replace("\\", "/"))
+    return node
+
+
+def located(node: Node, key: str, base: Path, problems: Problems) -> Path | None:
+    """The absolute path that a node spells, whether or not anything is there."""
+    written = problems.text(portable(node, base), key)
+    if written is None:
+        return None
+    if _ESCAPED.search(written):
+        problems.add(node, f"`{key}` is {node}, with a control character in it. {BACKSLASH}")
+    elif os.name != "nt" and _DRIVE.match(written):
+        problems.add(node, f"`{key}` is {node}, on a Windows drive. Give its path on this machine.")
+    else:
+        try:
+            return base / Path(written).expanduser()
+        except RuntimeError:
+            problems.add(node, f"`{key}` is {node}, but there is no such home folder. Write the path out.")
+    return None
+
+
+def existing_file(node: Node, key: str, base: Path, problems: Problems, otherwise: str = "") -> Path | None:
+    path = located(node, key, base, problems)
+    if path is None or os.path.isfile(path):  # noqa: PTH113  (unlike Path's, it never raises)
+        return path
+    problems.add(node, f"`{key}` should name a file. {missing(path)} {otherwise}".rstrip())
+    return None
+
+
+def matches(pattern: str) -> bool:
+    return os.path.lexists(pattern) or any(glob.iglob(pattern, recursive=True))  # noqa: PTH207
+
+
+def missing(path: Path) -> str:
+    """Why there is no file at a path, with the likeliest one beside it."""
+    if os.path.isdir(path):  # noqa: PTH112
+        return f"{path} is a folder."
+    try:
+        neighbours = sorted(entry.name for entry in islice(path.parent.iterdir(), 2000))
+    except (OSError, ValueError):
+        return f"There is no folder {shown(str(path.parent), 300)}."
+    mend = suggest(path.name[:255], neighbours)
+    found = f"There is nothing at {shown(str(path), 300)}."
+    return f"{found} {mend}" if mend.startswith("Did") else f"{found} Check the name and the folder."
