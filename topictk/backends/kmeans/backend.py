@@ -1,0 +1,57 @@
+"""The kmeans backend."""
+
+from topictk.backends.kmeans.settings import KMeansParams, sample_size, surplus
+from topictk.core.backend import Backend, Setting, Size, Task
+from topictk.core.fit import Fit
+from topictk.numerics.arrays import Ints
+
+
+class KMeans(Backend[KMeansParams]):
+    """k-means: spherical on text and embeddings, Euclidean on tables."""
+
+    name = "kmeans"
+    params = KMeansParams
+    references = (
+        "Hartigan, J. A. (1975). Clustering Algorithms. Wiley.",
+        "Dhillon, I. S. and Modha, D. S. (2001). Concept decompositions for large sparse text data using "
+        "clustering. Machine Learning 42, 143-175.",
+    )
+
+    def fit(self, task: Task[KMeansParams]) -> Fit:
+        from topictk.backends.kmeans.search import find_clusters, space_of
+
+        metric = task.params.metric
+        if metric == "auto":
+            metric = "euclidean" if task.features == "columns" else "cosine"
+        space = space_of(task.matrix, spherical=metric == "cosine")
+        found = find_clusters(space, task.k, task.seed, task.params, task.workers)
+        unsettled = f"k-means had not settled after {task.params.max_passes} passes. Raise max_passes."
+        return Fit(
+            labels=found.labels,
+            arrays={"centres": found.centres.copy(order="C")},
+            info={"cost": found.cost, "restarts": found.restarts, "converged": found.converged},
+            metric=metric,
+            notes=[] if found.converged else [unsettled],
+        )
+
+    def predict(self, fit: Fit, task: Task[KMeansParams]) -> Ints:
+        from topictk.backends.kmeans.search import space_of
+
+        space = space_of(task.matrix, spherical=fit.metric == "cosine")
+        return space.nearest(fit.arrays["centres"], task.workers)[0]
+
+    def check(self, params: KMeansParams, setting: Setting) -> None:
+        if params.metric not in ("auto", "cosine", "euclidean"):
+            raise ValueError(
+                f"kmeans can't use the metric {params.metric!r}: a mean is only the best centre under cosine "
+                "or euclidean. Use one of those, or the agglomerative backend with average linkage."
+            )
+
+    def memory(self, size: Size, k: int, params: KMeansParams) -> int:
+        sampled = min(size.rows, sample_size(k))
+        sample = 12 * size.entries * sampled // max(size.rows, 1)
+        widened = 8 * size.entries if size.dense and params.metric != "auto" else 0
+        widest = min(k + surplus(k, params), sampled) + 8
+        # Two starts run at once, each with its sums before and after a merge and its table of merge costs.
+        starts = 2 * (8 * widest * size.columns + 32 * widest**2)
+        return sample + widened + starts + 100 * size.rows

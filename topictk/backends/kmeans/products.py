@@ -1,0 +1,112 @@
+"""The space of rows that are compared by dot products: all rows under cosine, and sparse Euclidean ones."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.sparse import issparse
+
+from topictk.backends.kmeans import product_kernels as kernels
+from topictk.backends.kmeans.space import Partition, Space, read_only
+from topictk.numerics.arrays import Bools, Floats, Ints, Matrix
+from topictk.numerics.threads import Workers, blocks, serial_blas
+
+_CACHE_LINE = 64
+
+
+class ProductSpace(Space):
+    def __init__(self, matrix: Matrix, spherical: bool) -> None:
+        self._matrix, self.spherical, self.sparse = matrix, spherical, issparse(matrix)
+        count, self.features = matrix.shape
+        if self.sparse:
+            data, indices, indptr = matrix.data, matrix.indices, matrix.indptr
+        else:
+            data = _within_float32(matrix).reshape(-1)
+            indices, indptr = np.arange(self.features), np.arange(count + 1) * self.features
+        data, indptr = read_only(data, np.float32), read_only(indptr, np.int64)
+        self._csr = data, read_only(indices, np.int32), indptr, self.sparse
+        self.row_length = len(data) / max(count, 1)
+
+        squares = np.empty(count)
+        kernels.square_rows(data, indptr, squares)
+        self.usable = squares > 0 if spherical else np.ones(count, bool)
+        self._own = self.usable.astype(np.float64) if spherical else squares
+        lengths = np.sqrt(squares, out=np.ones(count), where=self.usable & spherical)
+        self._scales = (1 / lengths).astype(np.float32)
+
+    def take(self, rows: Ints) -> Space:
+        return ProductSpace(self._matrix[rows], self.spherical)
+
+    def partition(self, labels: Ints, k: int, workers: Workers) -> Partition:
+        sums = self._table(k)
+        for begin, end in blocks(len(self), self.rows_per_call(8)):
+            workers.progress()
+            kernels.add_rows(*self._csr, self._scales, labels, sums, begin, end)
+        return Partition(
+            labels, np.bincount(labels, minlength=k), sums, _squares(sums)[:k], np.zeros(len(self))
+        )
+
+    def move(self, partition: Partition, rows: Ints) -> int:
+        p = partition
+        state = p.labels, p.sizes, p.sums, p.squares, p.margins
+        scratch = np.empty(p.sums.shape[1], np.float32), np.empty((3, p.k))
+        return kernels.move_rows(*self._csr, self._scales, self._own, self.spherical, *state, rows, *scratch)
+
+    def costs(self, partition: Partition) -> Floats:
+        if self.spherical:
+            return np.asarray(np.maximum(partition.sizes - np.sqrt(partition.squares), 0))
+        own = np.bincount(partition.labels, self._own, partition.k)
+        return np.asarray(np.maximum(own - partition.squares / partition.sizes, 0))
+
+    def merge_costs(self, partition: Partition) -> Floats:
+        k, squares, sizes = partition.k, partition.squares, partition.sizes
+        with serial_blas():
+            products = (partition.sums.T @ partition.sums)[:k, :k]
+        joint = np.maximum(squares[:, None] + squares + 2 * products, 0)
+        if self.spherical:
+            return np.asarray(np.sqrt(squares)[:, None] + np.sqrt(squares) - np.sqrt(joint))
+        return np.asarray((squares / sizes)[:, None] + squares / sizes - joint / (sizes[:, None] + sizes))
+
+    def centres(self, partition: Partition) -> Floats:
+        divisors = np.sqrt(partition.squares) if self.spherical else partition.sizes
+        return (partition.sums[:, : partition.k] / np.where(divisors > 0, divisors, 1).astype(np.float32)).T
+
+    def measure(self, centres: Floats) -> Callable[[int, int], Floats]:
+        k, table = len(centres), self._table(len(centres))
+        table[:, :k] = centres.T
+        squares = 0 if self.spherical else _squares(table)[:k]
+
+        def distances(start: int, stop: int) -> Floats:
+            dots = np.empty((stop - start, table.shape[1]), np.float32)
+            kernels.dot_rows(*self._csr, start, table, dots)
+            scaled = np.multiply(dots[:, :k], self._scales[start:stop, None], dtype=np.float64)
+            return np.maximum(
+                1 - scaled if self.spherical else self._own[start:stop, None] - 2 * scaled + squares, 0
+            )
+
+        return distances
+
+    def unrelated(self, distances: Floats) -> Bools:
+        if self.sparse and self.spherical:
+            return np.asarray((distances == 1).all(axis=1))
+        return super().unrelated(distances)
+
+    def _table(self, k: int) -> Floats:
+        """Zeros, (features, k rounded up to whole vectors), with no vector across two cache lines."""
+        width = -(-k // kernels.LANES) * kernels.LANES
+        spare = np.zeros(self.features * width + _CACHE_LINE, np.float32)
+        skip = -spare.ctypes.data % _CACHE_LINE // spare.itemsize
+        return spare[skip : skip + self.features * width].reshape(self.features, width)
+
+
+def _squares(table: Floats) -> Floats:
+    squares = np.zeros(table.shape[1])
+    kernels.square_columns(table, squares)
+    return squares
+
+
+def _within_float32(matrix: Floats) -> Floats:
+    """The rows' directions, where their values might be too large or small for float32."""
+    if matrix.dtype == np.float32:
+        return matrix
+    largest = np.abs(matrix).max(axis=1, keepdims=True)
+    return np.asarray(matrix / np.where(largest > 0, largest, 1), np.float32)

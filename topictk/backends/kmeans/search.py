@@ -1,0 +1,149 @@
+"""The search for good clusters: several starts, merged down to k and raced, and the winner finished."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import issparse
+
+from topictk.backends.kmeans.descent import Descent
+from topictk.backends.kmeans.points import PointSpace
+from topictk.backends.kmeans.products import ProductSpace
+from topictk.backends.kmeans.settings import KMeansParams, sample_size, surplus
+from topictk.backends.kmeans.space import Partition, Space
+from topictk.backends.kmeans.starts import Start, first_partition
+from topictk.core.errors import InputError
+from topictk.numerics.arrays import Floats, Ints, Matrix
+from topictk.numerics.threads import Workers
+
+# `restarts: auto` makes as many starts as can take one pass each in this many multiplications.
+_RESTART_WORK = 25_000_000
+# The shares of rows that may still be moving when clusters are merged, and when starts are compared.
+_BEFORE_MERGING = 0.1
+_BEFORE_RACING = 0.005
+# The share of the clusters that one round of merging removes.
+_MERGED_AT_ONCE = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Clusters:
+    labels: Ints
+    """(rows,) each row's nearest centre, or -1 for a row of zeros under cosine. No cluster is empty."""
+    centres: Floats
+    cost: float
+    """The sum of the rows' cosine distances, or squared Euclidean ones, from their centres."""
+    restarts: int
+    converged: bool
+
+
+@dataclass(frozen=True, eq=False)
+class _Entrant:
+    """A partition without its sums, which are too large to keep for every start."""
+
+    labels: Ints
+    cost: float
+    converged: bool
+
+
+class _OneThread(Workers):
+    """For work that is already on one of a job's threads. It still hears the job's stop signal."""
+
+    def __init__(self, job: Workers) -> None:
+        super().__init__()
+        self._job = job
+
+    def progress(self, done: float | None = None) -> None:
+        self._job.progress(done)
+
+
+def space_of(matrix: Matrix, spherical: bool) -> Space:
+    return ProductSpace(matrix, spherical) if spherical or issparse(matrix) else PointSpace(matrix)
+
+
+def find_clusters(space: Space, k: int, seed: int, params: KMeansParams, workers: Workers) -> Clusters:
+    usable = np.flatnonzero(space.usable)
+    if len(usable) < k:
+        raise _too_few(len(usable), k)
+    rng = np.random.default_rng(seed)
+    # A shuffled copy: the input's order then favours no clustering, and passes still read memory in order.
+    sample = space.take(rng.permutation(usable)[: sample_size(k)])
+    restarts = _count_restarts(sample, k, params)
+    winner = _race(sample, k, rng.spawn(restarts), params, workers)
+    centres, converged = sample.centres(sample.partition(winner.labels, k, workers)), winner.converged
+    if len(sample) < len(usable):
+        sample = space if len(usable) == len(space) else space.take(usable)
+        partition = sample.partition(_assign(sample, centres, workers)[0].clip(0), k, workers)
+        descent = Descent(params.method, params.max_passes, workers)
+        partition, converged = descent.settle(sample, partition, params.tolerance)
+        centres = sample.centres(partition)
+    labels, cost = _assign(space, centres, workers)
+    return Clusters(labels, centres, cost, restarts, converged)
+
+
+def _count_restarts(space: Space, k: int, params: KMeansParams) -> int:
+    if params.restarts != "auto":
+        return params.restarts
+    return 1 if k == 1 else min(max(int(_RESTART_WORK / (len(space) * space.work(k))), 2), 10)
+
+
+def _race(
+    space: Space, k: int, rngs: list[np.random.Generator], params: KMeansParams, workers: Workers
+) -> _Entrant:
+    """Settle every start roughly, and the better half of them fully."""
+    start: Start = params.start if params.start != "auto" else "partition" if space.sparse else "kmeans++"
+    descent = Descent(params.method, params.max_passes, _OneThread(workers))
+
+    def finish(partition: Partition, tolerance: float) -> _Entrant:
+        partition, converged = descent.settle(space, partition, tolerance)
+        return _Entrant(partition.labels, float(space.costs(partition).sum()), converged)
+
+    def heat(number: int) -> _Entrant:
+        # Merging is far the better on most data, but tends to one answer, which plain starts may beat.
+        extra = 0 if number % 2 else min(surplus(k, params), len(space) - k)
+        partition = first_partition(space, k + extra, start, rngs[number], descent.workers)
+        while partition.k > k:
+            partition, _ = descent.settle(space, partition, max(_BEFORE_MERGING, params.tolerance))
+            pairs = min(partition.k - k, max(1, int(partition.k * _MERGED_AT_ONCE)))
+            partition = _merge_closest(space, partition, pairs, descent.workers)
+        return finish(partition, max(_BEFORE_RACING, params.tolerance))
+
+    def final(entrant: _Entrant) -> _Entrant:
+        return finish(space.partition(entrant.labels, k, descent.workers), params.tolerance)
+
+    entrants = sorted(workers.map(heat, range(len(rngs))), key=lambda entrant: entrant.cost)
+    workers.progress(0.5)
+    return min(workers.map(final, entrants[: (len(rngs) + 1) // 2]), key=lambda entrant: entrant.cost)
+
+
+def _merge_closest(space: Space, partition: Partition, pairs: int, workers: Workers) -> Partition:
+    """Join the pairs of clusters that cost least to join, using no cluster twice."""
+    costs, target = space.merge_costs(partition), np.arange(partition.k)
+    np.fill_diagonal(costs, np.inf)
+    for _ in range(pairs):
+        a, b = divmod(int(costs.argmin()), partition.k)
+        target[b] = a
+        costs[[a, b]] = costs[:, [a, b]] = np.inf
+    renumbered = np.unique(target, return_inverse=True)[1].astype(np.int32)
+    return space.partition(renumbered[partition.labels], partition.k - pairs, workers)
+
+
+def _assign(space: Space, centres: Floats, workers: Workers) -> tuple[Ints, float]:
+    """The labels that `predict` would give, and their cost. A centre that gets no row is moved, in place,
+    to the row that is farthest from its own."""
+    k, before = len(centres), np.inf
+    while True:
+        labels, distances = space.nearest(centres, workers)
+        distances[~space.usable] = 0
+        empty = np.flatnonzero(np.bincount(labels[labels >= 0], minlength=k) == 0)
+        cost = float(distances.sum())
+        if not len(empty):
+            return labels, cost
+        if cost >= before:
+            raise _too_few(k - len(empty), k)
+        before, centres[empty[0]] = cost, space.as_centres(distances.argmax(keepdims=True))[0]
+
+
+def _too_few(distinct: int, k: int) -> InputError:
+    return InputError(
+        f"k = {k} is more than the number of documents that k-means can tell apart, which is {distinct}. "
+        "Use a smaller k."
+    )
