@@ -38,7 +38,8 @@ class KMeans(Backend[KMeansParams]):
         from topictk.backends.kmeans.search import space_of
 
         space = space_of(task.matrix, spherical=fit.metric == "cosine")
-        return space.nearest(fit.arrays["centres"], task.workers)[0]
+        centres = fit.array("centres", space.dtype, (task.k, task.matrix.shape[1]))
+        return space.nearest(centres, task.workers)[0]
 
     def check(self, params: KMeansParams, setting: Setting) -> None:
         if params.metric not in ("auto", "cosine", "euclidean"):

@@ -23,6 +23,8 @@ class Descent:
     method: Method
     max_passes: int
     workers: Workers
+    first_row: int = 0
+    """Where a pass begins. The first rows to move shape the result as much as a random partition does."""
 
     def settle(self, space: Space, partition: Partition, tolerance: float) -> tuple[Partition, bool]:
         """Pass over the rows until at most the share `tolerance` of them move. Also says whether they did."""
@@ -31,7 +33,7 @@ class Descent:
             if self.method == "lloyd":
                 partition, moved = self._reassign(space, partition)
             else:
-                moved = self._move(space, partition, np.arange(len(space)))
+                moved = self._move(space, partition, np.roll(np.arange(len(space)), -self.first_row))
                 if allowed < moved < _FEW * len(space):
                     self._settle_border(space, partition, allowed)
             if moved <= allowed:

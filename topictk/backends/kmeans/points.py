@@ -21,6 +21,7 @@ _ROUNDING = 1e-10
 
 class PointSpace(Space):
     sparse = False
+    dtype = np.float64
 
     def __init__(self, matrix: Floats) -> None:
         self._points = read_only(matrix, np.float64)

@@ -19,20 +19,37 @@ from topictk.numerics.compiled import kernel
 
 LANES = 8
 _WIDEST = 8 * LANES
+# The table outgrows the inner caches, so its rows are asked for this many entries early.
+_AHEAD = 16
 # A move must gain this share of the terms that its gain comes from, or rounding could cause a cycle.
 _ROUNDING = 1e-6
 
 
+def _emit_prefetch(builder: Any, address: Any) -> None:
+    flag = ir.IntType(32)
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, flag, flag, flag])
+    prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(prefetch, [builder.bitcast(address, cgutils.voidptr_t), flag(0), flag(3), flag(1)])
+
+
 def _emit_strip(builder: Any, lanes: int, row: Any, table: Any, width: Any, out: Any) -> None:
     """out[:lanes] = Σ value × table[column, :lanes], with the running total held in registers."""
-    values, columns, count = row
+    values, columns, count, stored = row
     vector = ir.VectorType(ir.FloatType(), lanes)
     zeros = ir.Constant(ir.VectorType(ir.IntType(32), lanes), None)
     total = cgutils.alloca_once(builder, vector)
     builder.store(ir.Constant(vector, None), total)
+
+    def weights(entry: Any) -> Any:
+        column = builder.zext(builder.load(builder.gep(columns, [entry])), width.type)
+        return builder.gep(table, [builder.mul(column, width)])
+
     with cgutils.for_range(builder, count) as loop:
-        column = builder.zext(builder.load(builder.gep(columns, [loop.index])), width.type)
-        address = builder.bitcast(builder.gep(table, [builder.mul(column, width)]), vector.as_pointer())
+        later = builder.add(loop.index, width.type(_AHEAD))
+        soon = weights(builder.select(builder.icmp_signed("<", later, stored), later, loop.index))
+        for lane in sorted({*range(0, lanes, 2 * LANES), lanes - LANES}):
+            _emit_prefetch(builder, builder.gep(soon, [width.type(lane)]))
+        address = builder.bitcast(weights(loop.index), vector.as_pointer())
         value = builder.load(builder.gep(values, [loop.index]))
         first = builder.insert_element(ir.Constant(vector, None), value, ir.IntType(32)(0))
         spread = builder.shuffle_vector(first, first, zeros)
@@ -55,7 +72,9 @@ def _row_dots(
         data, indices, table, out = (
             context.make_array(signature.args[i])(context, builder, args[i]) for i in (0, 1, 5, 6)
         )
-        row = builder.gep(data.data, [args[2]]), builder.gep(indices.data, [args[3]]), args[4]
+        start, first, count = args[2:5]
+        stored = builder.sub(indices.nitems, first)
+        row = builder.gep(data.data, [start]), builder.gep(indices.data, [first]), count, stored
         width = builder.extract_value(table.shape, 1)
         integer = width.type
         with cgutils.for_range_slice(builder, integer(0), width, integer(_WIDEST)) as (at, _):

@@ -14,6 +14,8 @@ _CACHE_LINE = 64
 
 
 class ProductSpace(Space):
+    dtype = np.float32
+
     def __init__(self, matrix: Matrix, spherical: bool) -> None:
         self._matrix, self.spherical, self.sparse = matrix, spherical, issparse(matrix)
         count, self.features = matrix.shape

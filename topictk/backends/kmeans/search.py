@@ -39,6 +39,7 @@ class Clusters:
 class _Entrant:
     """A partition without its sums, which are too large to keep for every start."""
 
+    number: int
     labels: Ints
     cost: float
     converged: bool
@@ -90,24 +91,27 @@ def _race(
 ) -> _Entrant:
     """Settle every start roughly, and the better half of them fully."""
     start: Start = params.start if params.start != "auto" else "partition" if space.sparse else "kmeans++"
-    descent = Descent(params.method, params.max_passes, _OneThread(workers))
+    serial = _OneThread(workers)
+    descents = [
+        Descent(params.method, params.max_passes, serial, int(rng.integers(len(space)))) for rng in rngs
+    ]
 
-    def finish(partition: Partition, tolerance: float) -> _Entrant:
-        partition, converged = descent.settle(space, partition, tolerance)
-        return _Entrant(partition.labels, float(space.costs(partition).sum()), converged)
+    def finish(number: int, partition: Partition, tolerance: float) -> _Entrant:
+        partition, converged = descents[number].settle(space, partition, tolerance)
+        return _Entrant(number, partition.labels, float(space.costs(partition).sum()), converged)
 
     def heat(number: int) -> _Entrant:
         # Merging is far the better on most data, but tends to one answer, which plain starts may beat.
-        extra = 0 if number % 2 else min(surplus(k, params), len(space) - k)
-        partition = first_partition(space, k + extra, start, rngs[number], descent.workers)
+        extra = min(surplus(k, params), len(space) - k) if number < max(2, len(rngs) // 2) else 0
+        partition = first_partition(space, k + extra, start, rngs[number], serial)
         while partition.k > k:
-            partition, _ = descent.settle(space, partition, max(_BEFORE_MERGING, params.tolerance))
+            partition, _ = descents[number].settle(space, partition, max(_BEFORE_MERGING, params.tolerance))
             pairs = min(partition.k - k, max(1, int(partition.k * _MERGED_AT_ONCE)))
-            partition = _merge_closest(space, partition, pairs, descent.workers)
-        return finish(partition, max(_BEFORE_RACING, params.tolerance))
+            partition = _merge_closest(space, partition, pairs, serial)
+        return finish(number, partition, max(_BEFORE_RACING, params.tolerance))
 
     def final(entrant: _Entrant) -> _Entrant:
-        return finish(space.partition(entrant.labels, k, descent.workers), params.tolerance)
+        return finish(entrant.number, space.partition(entrant.labels, k, serial), params.tolerance)
 
     entrants = sorted(workers.map(heat, range(len(rngs))), key=lambda entrant: entrant.cost)
     workers.progress(0.5)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -37,6 +38,8 @@ class Space(ABC):
     """A matrix and a metric. The cost of a cluster is the sum of its rows' distances from its centre."""
 
     sparse: bool
+    dtype: type[np.floating[Any]]
+    """That of the centres."""
     usable: Bools
     """(rows,) False for a row of zeros under cosine."""
     row_length: float
