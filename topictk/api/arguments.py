@@ -18,7 +18,7 @@ from topictk.registry import Registry
 def checked_params(component: Component, given: Mapping[str, Any]) -> dict[str, Any]:
     """The component's parameters as JSON, with all defaults."""
     try:
-        return component.params.model_validate(dict(given)).model_dump(mode="json")
+        return component.params.model_validate(dict(given)).model_dump(mode="json", by_alias=True)
     except ValidationError as error:
         faults: dict[str, str] = {}
         for fault in error.errors():

@@ -1,19 +1,22 @@
 """A fitted model, as Python users hold it."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
+from topictk.analysis.documents import by_document
+from topictk.analysis.separation import topic_distances
 from topictk.api.arguments import checked_method, whole_number, workers_for
 from topictk.api.corpus import Corpus
 from topictk.api.foreign import model_from_labels, model_from_topic_word
+from topictk.api.frames import Library, data_frame
+from topictk.core.corpus import CorpusRecord
 from topictk.core.errors import InputError
-from topictk.core.model import ModelRecord
-from topictk.experiment.fitting import Fitter
+from topictk.core.model import ModelRecord, one_hot
+from topictk.experiment.fitting import Assigned, Fitter
 from topictk.experiment.vectors import vectorise
 from topictk.numerics.arrays import Floats, Ints
 from topictk.registry import Registry, installed
@@ -99,12 +102,51 @@ class Model:
         vocabulary, count = self.corpus.vocabulary, whole_number(count, "count", 1)
         return [[vocabulary[word] for word in top] for top in self.record.top_words(count)]
 
+    def predict(self, data: Any, *, threads: int | None = None) -> Floats:
+        """(documents, k) shares of new texts, counts, table rows or a file, treated as the corpus was.
+
+        A document with no known word gets zeros.
+        """
+        new = self.corpus.like(data).record
+        topics = by_document(new, self.assign(new, threads=threads))
+        return one_hot(topics.labels, self.k) if topics.shares is None else topics.shares
+
+    def assign(self, new: CorpusRecord, *, threads: int | None = None) -> Assigned:
+        """The topics of the rows of a corpus that `corpus.like` made."""
+        assigned = self.fitter.predict(self.record, new, workers_for(threads))
+        if assigned.note:
+            logging.getLogger("topictk").info(assigned.note)
+        return assigned
+
+    def distances(self, linkage: str = "centroid", metric: str | None = None) -> Floats:
+        """(k, k) distances between the topics' rows, by any linkage and a metric that it admits."""
+        return topic_distances(
+            self.corpus.record, self.record, linkage, metric, installed(), workers_for(None)
+        )
+
+    def frame(self, table: str = "topics", library: Library = "pandas") -> Any:
+        """One of the run folder's tables (topics, documents, effects…) as a data frame."""
+        from topictk.report.tables import model_tables
+
+        return data_frame(model_tables(self.corpus.record, self.record, self.names), table, library)
+
+    def chart(self, name: str = "topics") -> Any:
+        """An Altair chart. An unknown name gives an error that lists the known ones."""
+        from topictk.report.notebook import model_chart
+
+        return model_chart(self.corpus.record, self.record, self.names, name)
+
     def cut(self, k: int, *, threads: int | None = None) -> "Model":
         """A tree's model at another k, without refitting."""
         if not self.fitter.backend.cuts:
             raise InputError(f"{self.fitter.method.backend} is not a tree: fit it again at k = {k}.")
         self.fitter.check(k := whole_number(k, "k", 1))
         return Model(self.corpus, self.fitter.cut(self.record, k, workers_for(threads)), lambda: self.fitter)
+
+    def _repr_html_(self) -> str:
+        from topictk.report.notebook import model_html
+
+        return model_html(self.corpus.record, self.record, self.names)
 
     def __repr__(self) -> str:
         method = self.record.method

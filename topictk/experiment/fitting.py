@@ -27,6 +27,7 @@ NEAREST_CENTRE = "{} has no model of new documents, so each goes to the nearest 
 class Assigned:
     """The topics of new rows."""
 
+    k: int
     labels: Ints
     doc_topic: Floats | None
     note: str | None = None
@@ -88,7 +89,7 @@ class Fitter:
         rows = np.flatnonzero(new.usable)
         if not len(rows):
             shares = None if model.doc_topic is None else np.zeros((new.rows, model.k), np.float32)
-            return Assigned(np.full(new.rows, -1, np.int32), shares)
+            return Assigned(model.k, np.full(new.rows, -1, np.int32), shares)
         state, owner = self.vectors.state, f"The predict method of {self.method.backend!r}"
         matrix = vectorise(new, self.method, self.registry, workers, state, trusted=self.trusted).matrix
         with serial_blas():
@@ -97,12 +98,12 @@ class Fitter:
             if found is None:
                 labels = np.full(new.rows, -1, np.int32)
                 labels[rows] = self._nearest_centres(model, task.matrix)
-                return Assigned(labels, None, NEAREST_CENTRE.format(self.method.backend))
+                return Assigned(model.k, labels, None, NEAREST_CENTRE.format(self.method.backend))
         if np.ndim(found) == 1:
             hard = checked_labels(found, owner, len(rows), model.k)
-            return Assigned(*spread(new.rows, rows, hard, None, model.order))
+            return Assigned(model.k, *spread(new.rows, rows, hard, None, model.order))
         soft = checked_shares(found, owner, len(rows), model.k)
-        return Assigned(*spread(new.rows, rows, top_topics(soft), soft, model.order))
+        return Assigned(model.k, *spread(new.rows, rows, top_topics(soft), soft, model.order))
 
     def _task(
         self, corpus: CorpusRecord, matrix: Matrix, rows: Ints, k: int, seed: int, workers: Workers

@@ -1,7 +1,9 @@
 """How much memory there is for fits."""
 
 import sys
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -36,6 +38,30 @@ def require_memory(needed: int, what: str, mend: str) -> None:
         raise InputError(
             f"{what} needs about {needed / 1e9:,.1f} GB of memory, and there is {limit / 1e9:,.1f} GB. {mend}"
         )
+
+
+class MemoryGate:
+    """Lets only as many jobs run at once as fit in memory. One may always run."""
+
+    def __init__(self, budget: int | None = None) -> None:
+        self._budget = int(0.8 * free_memory()) if budget is None else budget
+        self._taken = 0
+        self._changed = threading.Condition()
+
+    def room_for(self, needed: int) -> int:
+        return max(self._budget // max(needed, 1), 1)
+
+    @contextmanager
+    def admitted(self, needed: int) -> Iterator[None]:
+        with self._changed:
+            self._changed.wait_for(lambda: not self._taken or self._taken + needed <= self._budget)
+            self._taken += needed
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._taken -= needed
+                self._changed.notify_all()
 
 
 def _container_limits() -> list[int]:

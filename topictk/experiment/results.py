@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from topictk.core.corpus import CorpusRecord
+from topictk.core.errors import InputError, suggest
 from topictk.core.model import Method, ModelRecord
 
 
@@ -76,6 +77,8 @@ class Sweep:
     def key(self, k: int | None = None) -> str:
         """The key of the fit shown for k: by default, of the chosen fit."""
         k = self.k if k is None else k
+        if k not in self.keys:
+            raise InputError(f"{self.name} has no fit at k = {k}. It has: {', '.join(map(str, self.keys))}.")
         return self.keys[k][self.shown[k]]
 
 
@@ -95,3 +98,13 @@ class Results:
     """A fit's key -> topic -> the name that the user gave it."""
     load: Callable[[str], ModelRecord]
     """Reads a fit from the store, by its key."""
+
+    def sweep(self, name: str | None = None) -> Sweep:
+        """The model of this name, which may be left out where there is only one."""
+        if name is None and len(self.sweeps) == 1:
+            return next(iter(self.sweeps.values()))
+        if name is None:
+            raise InputError(f"Say which model: {', '.join(self.sweeps)}.")
+        if name not in self.sweeps:
+            raise InputError(f"The run has no model {name!r}. {suggest(name, self.sweeps)}")
+        return self.sweeps[name]

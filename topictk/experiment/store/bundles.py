@@ -66,7 +66,7 @@ def read_sealed(path: Path) -> Any:
         stored = json.loads(_plain_file(path).read_bytes())
         if stored["format"] > FORMAT:
             raise InputError(
-                f"{path} has format {stored['format']}, and this topictk reads up to {FORMAT}. Upgrade topictk."
+                f"{path} has format {stored['format']}, newer than this topictk's {FORMAT}. Upgrade topictk."
             )
         require(_sha256(json.dumps(stored["content"])) == stored["sha256"], "its checksum is wrong")
         return stored["content"]

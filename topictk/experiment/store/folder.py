@@ -1,7 +1,7 @@
 """Whose folder it is, who may write in it now, and which paths stay inside it."""
 
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -36,14 +36,30 @@ def inside(folder: Path, *parts: str) -> Path:
     return path
 
 
-def check_inputs_safe(folder: Path, models: Iterable[str], inputs: Iterable[Path]) -> None:
-    root, written = folder.resolve(), {name.casefold() for name in (*OWN_ENTRIES, *models)}
+def check_inputs_safe(folder: Path, models: Collection[str], inputs: Iterable[Path]) -> None:
     for path in inputs if folder.exists() else ():
-        real = path.resolve()
-        if root in real.parents and real.relative_to(root).parts[0].casefold() in written:
+        if _is_written(path, folder, models):
             raise InputError(
                 f"{path} is an input, and lies where this run writes. Choose another output folder."
             )
+
+
+def check_output_safe(output: Path, folder: Path, models: Collection[str], inputs: Iterable[Path]) -> None:
+    """For a file that the user asks for, beside a run."""
+    if output.is_dir():
+        raise InputError(f"{output} is a folder. Name a file, such as {output / 'predictions.csv'}.")
+    if output.suffix.casefold() != ".csv":
+        raise InputError(f"The output is CSV, so its name must end in .csv, and {output.name} doesn't.")
+    if output.exists() and any(output.samefile(path) for path in inputs):
+        raise InputError(f"{output} is the input, which would be lost. Choose another output.")
+    if output.exists() and _is_written(output, folder, models):
+        raise InputError(f"{output} belongs to the run. Choose another output.")
+
+
+def _is_written(path: Path, folder: Path, models: Collection[str]) -> bool:
+    root, real = folder.resolve(), path.resolve()
+    own = {name.casefold() for name in (*OWN_ENTRIES, *models)}
+    return root in real.parents and real.relative_to(root).parts[0].casefold() in own
 
 
 @contextmanager

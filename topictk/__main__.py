@@ -1,0 +1,3 @@
+from topictk.cli import main
+
+main()

@@ -1,0 +1,180 @@
+"""A run, as Python users and the commands hold it."""
+
+import logging
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, partial
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from topictk.api.arguments import whole_number, workers_for
+from topictk.api.corpus import Corpus
+from topictk.api.frames import Library, data_frame
+from topictk.api.model import Model
+from topictk.core.errors import InputError
+from topictk.experiment.config import load_experiment
+from topictk.experiment.editing import choose_k, name_topic
+from topictk.experiment.ingest import input_files, read_new
+from topictk.experiment.preparation import stored_fitter
+from topictk.experiment.results import Results
+from topictk.experiment.runner import finished
+from topictk.experiment.store.folder import check_output_safe, inside, locked
+from topictk.experiment.store.manifest import open_run
+from topictk.readers.settings import CorpusSettings
+from topictk.registry import LocalPlugin, Registry, with_local
+from topictk.report.csvfile import write_csv
+from topictk.report.folder import write_outputs
+from topictk.report.progress import shown_progress
+from topictk.report.tables import document_table, score_table, vocabulary_table
+
+Place: TypeAlias = str | PathLike[str]
+
+
+class Run:
+    def __init__(self, results: Results, registry: Callable[[], Registry], *, trusted: bool) -> None:
+        self.results = results
+        self._registry = registry
+        self._trusted = trusted
+
+    @property
+    def folder(self) -> Path:
+        return self.results.folder
+
+    @property
+    def models(self) -> dict[str, int]:
+        """Each model's name, with its chosen k."""
+        return {name: sweep.k for name, sweep in self.results.sweeps.items()}
+
+    @property
+    def notes(self) -> list[str]:
+        return self.results.notes
+
+    @property
+    def failures(self) -> list[str]:
+        """One sentence for each kind of fit or score that failed."""
+        return self.results.failures
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return Corpus(self.results.corpus, self._registry())
+
+    def model(self, name: str | None = None, k: int | None = None, seed: int | None = None) -> Model:
+        """The chosen fit, or another of the sweep. Without a seed, the most typical fit at k."""
+        sweep = self.results.sweep(name)
+        key, seeds = sweep.key(k), sweep.keys[sweep.k if k is None else k]
+        if seed is not None:
+            if seed not in seeds:
+                raise InputError(
+                    f"{sweep.name} has no fit with seed {seed}. It has: {', '.join(map(str, seeds))}."
+                )
+            key = seeds[seed]
+        fitter = partial(stored_fitter, self.results, sweep, self._registry(), trusted=self._trusted)
+        return Model(self.corpus, self.results.load(key), fitter, self.results.names.get(key))
+
+    def choose(self, model: str, k: int | None) -> None:
+        """Overrule the chosen k in every output, without refitting. None restores the run's own choice."""
+        self._rewrite(partial(choose_k, model=model, k=None if k is None else whole_number(k, "k", 1)))
+
+    def name(self, model: str, topic: int, text: str, *, k: int | None = None) -> None:
+        """Name a topic of the chosen fit, or of the one at k, in every output. "" removes the name."""
+        self._rewrite(partial(name_topic, model=model, topic=whole_number(topic, "topic", 0), name=text, k=k))
+
+    def report(self) -> Path:
+        """Write the report and the tables again."""
+        self._rewrite(lambda results: None)
+        return self.folder / "report.html"
+
+    def export(self, *, with_text: bool = False) -> list[Path]:
+        """Write what is sent to others into the run's export folder, and list it."""
+        from topictk.report.export import export_run
+
+        with locked(self.folder):
+            self.results = open_run(self.folder)
+            return export_run(self.results, inside(self.folder, "export"), with_text=with_text)
+
+    def predict_file(
+        self, data: Place, output: Place, model: str | None = None, k: int | None = None, **corpus_keys: Any
+    ) -> None:
+        """Assign a file's documents, and write the columns of documents.csv. Keys are those of `corpus:`."""
+        fitted, registry, data, output = self.model(model, k), self._registry(), Path(data), Path(output)
+        new = read_new(self.results.corpus, data, registry, workers_for(None), **corpus_keys)
+        inputs = input_files(
+            CorpusSettings.model_validate({"path": str(data), **corpus_keys}).resolved(Path()), registry
+        )
+        check_output_safe(output, self.folder, self.models, inputs)
+        write_csv(output, document_table(new, fitted.assign(new), fitted.names))
+
+    def frame(self, table: str = "scores", library: Library = "pandas") -> Any:
+        """The scores or the vocabulary as a data frame. A model has its own tables."""
+        tables = {
+            "scores": partial(score_table, self.results),
+            "vocabulary": partial(vocabulary_table, self.results.corpus),
+        }
+        return data_frame(tables, table, library)
+
+    def chart(self, name: str = "scores", model: str | None = None) -> Any:
+        """An Altair chart of the report. An unknown name gives an error that lists the known ones."""
+        from topictk.report.notebook import run_chart
+
+        return run_chart(self.results, name, self.results.sweep(model).name)
+
+    def methods(self, model: str | None = None) -> str:
+        """A paragraph for a paper, with the settings, versions and references."""
+        from topictk.report.methods import methods_paragraph
+
+        return methods_paragraph(self.results, self.results.sweep(model).name)
+
+    def _rewrite(self, edit: Callable[[Results], None]) -> None:
+        with locked(self.folder):
+            # A topic's number means what it meant when this run was opened.
+            if _fits(current := open_run(self.folder)) != _fits(self.results):
+                raise InputError(f"The run in {self.folder} has changed since it was opened. Load it again.")
+            edit(current)
+            self.results = open_run(self.folder, current.corpus)
+            write_outputs(self.results)
+
+    def _repr_html_(self) -> str:
+        from topictk.report.notebook import run_html
+
+        return run_html(self.results)
+
+    def __repr__(self) -> str:
+        return f"<Run {self.folder}: {', '.join(f'{name} k = {k}' for name, k in self.models.items())}>"
+
+
+def run(
+    config: Place | Mapping[str, Any],
+    *,
+    output: Place | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    overrides: Sequence[str] = (),
+    progress: bool = True,
+) -> Run:
+    """Run or resume an experiment: a YAML file, a mapping of the same keys, or a data file with the defaults."""
+    source = config if isinstance(config, Mapping) else Path(config)
+    experiment = load_experiment(source, overrides=overrides, output=None if output is None else Path(output))
+    threads = workers_for(threads).threads
+    with shown_progress(progress) as shown, finished(experiment, threads, scheduler, shown) as results:
+        shown.stage("Writing the report")
+        write_outputs(results)
+    for failure in results.failures:
+        logging.getLogger("topictk").error(failure)
+    return Run(results, lambda: experiment.registry, trusted=True)
+
+
+def load(folder: Place, *, plugins: Iterable[Place] = (), trust: bool = False) -> Run:
+    """Open a finished run. Nothing in it is executed.
+
+    To predict with a local plugin's model, name its file in `plugins`. `trust` lets the run's features
+    open the files and fetch the models that they name.
+    """
+    results, local = (
+        open_run(Path(folder).absolute()),
+        tuple(LocalPlugin.read(Path(path)) for path in plugins),
+    )
+    return Run(results, partial(with_local, local), trusted=trust)
+
+
+def _fits(results: Results) -> dict[str, tuple[int, list[str]]]:
+    return {name: (sweep.k, [sweep.key(k) for k in sweep.keys]) for name, sweep in results.sweeps.items()}

@@ -1,0 +1,128 @@
+"""Jobs: pure functions of the corpus, so that threads and Dask workers run the same code."""
+
+import traceback
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeAlias
+
+from topictk.analysis.matching import most_typical, recurrence
+from topictk.core.errors import InputError, TopictkError
+from topictk.core.model import ModelRecord
+from topictk.core.score import Scored
+from topictk.experiment.fitting import Fitter
+from topictk.experiment.plan import Series
+from topictk.experiment.samples import sample_rows
+from topictk.experiment.scoring import compute_score
+from topictk.experiment.spec import ScoreSpec
+from topictk.numerics.threads import Workers, serial_blas
+
+Fitters: TypeAlias = Mapping[str, Fitter]
+"""By the model's name. It is all that a worker holds."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    cause: str
+    users_fault: bool = False
+
+    @classmethod
+    def of(cls, error: BaseException) -> "Failure":
+        if isinstance(error, TopictkError):
+            return cls(str(error), isinstance(error, InputError))
+        frames = traceback.extract_tb(error.__traceback__)
+        place = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
+        return cls(f"{type(error).__name__}: {error}{place}")
+
+
+@dataclass(frozen=True)
+class FitJob:
+    """One fit or, for a tree, one fit and its cuts."""
+
+    model: str
+    series: Series
+    ks: tuple[int, ...]
+    tree: ModelRecord | None = None
+    """A stored fit of this series to cut, in place of a new one."""
+
+    def memory(self, fitters: Fitters) -> int:
+        return fitters[self.model].memory(max(self.ks))
+
+    def run(self, fitters: Fitters, workers: Workers) -> dict[int, ModelRecord]:
+        fitter, (sample, seed), ks = fitters[self.model], self.series, sorted(self.ks)
+        models, tree = {}, self.tree
+        if tree is None:
+            fitter.check(largest := ks.pop())
+            tree = models[largest] = fitter.fit(largest, seed, workers, sample_rows(fitter.corpus, sample))
+        for k in ks:
+            workers.progress()
+            models[k] = fitter.cut(tree, k, workers)
+        return models
+
+
+@dataclass(frozen=True)
+class Review:
+    """How the fits at one k compare."""
+
+    seed: int
+    """The seed whose fit is shown."""
+    recurrence: list[int] | None
+    replicates: int
+
+
+@dataclass(frozen=True)
+class Judged:
+    review: Review | None
+    scores: dict[str, Scored | Failure]
+    """By key."""
+
+
+@dataclass(frozen=True)
+class ScoreJob:
+    """The scores that one k still lacks."""
+
+    model: str
+    fits: dict[Series, ModelRecord]
+    wanted: dict[str, tuple[ScoreSpec, Series | None]]
+    """A key -> the score, and the fit that it is of: None for a score across fits."""
+    candidates: list[Series] = field(default_factory=list)
+    """The fits that may be shown. Empty when no review is wanted."""
+    replicates: list[Series] = field(default_factory=list)
+
+    def memory(self, fitters: Fitters) -> int:
+        return 16 * max(model.k for model in self.fits.values()) * fitters[self.model].corpus.rows
+
+    def run(self, fitters: Fitters, workers: Workers) -> Judged:
+        fitter, replicates = fitters[self.model], [self.fits[series] for series in self.replicates]
+        review, shown = None, None
+        if self.candidates:
+            with serial_blas():
+                shown = self.candidates[most_typical([self.fits[series] for series in self.candidates])]
+                recurs = recurrence(self.fits[shown], replicates) if len(replicates) > 1 else None
+            review = Review(shown.seed, recurs, len(replicates))
+        scores: dict[str, Scored | Failure] = {}
+        for key, (score, series) in self.wanted.items():
+            workers.progress()
+            if series is None and len(replicates) < 2:
+                scores[key] = Scored(None)
+                continue
+            model, others = self.fits[series or shown or self.candidates[0]], () if series else replicates
+            try:
+                scores[key] = compute_score(
+                    score.score, score.params, fitter.corpus, model, fitter.registry, workers, others
+                )
+            except Exception as error:
+                scores[key] = Failure.of(error)
+        return Judged(review, scores)
+
+
+Job: TypeAlias = FitJob | ScoreJob
+Outcome: TypeAlias = dict[int, ModelRecord] | Judged | Failure
+
+
+def attempt(job: Job, fitters: Fitters, workers: Workers) -> Outcome:
+    """A plugin may raise anything, or call sys.exit, and the other jobs must still finish."""
+    try:
+        return job.run(fitters, workers)
+    except (Exception, SystemExit) as error:
+        return Failure.of(error)

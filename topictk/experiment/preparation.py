@@ -1,0 +1,89 @@
+"""Turning a checked experiment and its corpus into what jobs need: features, fitters, plans and keys."""
+
+from dataclasses import dataclass
+
+from topictk.core.corpus import CorpusRecord
+from topictk.core.errors import InputError
+from topictk.core.model import Method
+from topictk.experiment.fitting import Fitter
+from topictk.experiment.keys import Keys, key_of
+from topictk.experiment.plan import ModelPlan, Series, plan_model
+from topictk.experiment.results import Results, Sweep
+from topictk.experiment.scoring import unmet_need
+from topictk.experiment.spec import Experiment
+from topictk.experiment.store.bundles import blamed_on
+from topictk.experiment.store.manifest import manifest_path
+from topictk.experiment.store.records import load_features, save_state
+from topictk.experiment.store.shelf import Shelf
+from topictk.experiment.vectors import Vectors, vectorise
+from topictk.numerics.threads import Workers
+from topictk.registry import Registry
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """One model of the experiment, ready to run."""
+
+    plan: ModelPlan
+    fitter: Fitter
+    features_key: str
+    method_key: str
+
+    @property
+    def name(self) -> str:
+        return self.plan.spec.name
+
+    def fit_key(self, series: Series, k: int) -> str:
+        return key_of(self.method_key, series.sample, series.seed if self.fitter.backend.seeded else None, k)
+
+
+def prepare(
+    experiment: Experiment, corpus: CorpusRecord, keys: Keys, workers: Workers, shelf: Shelf | None = None
+) -> list[Prepared]:
+    """Without a shelf, nothing is read or written."""
+    for score in experiment.scores:
+        if unmet := unmet_need(experiment.registry.scores[score.score], score.params, corpus):
+            raise InputError(unmet)
+    if not len(corpus.active):
+        raise InputError("There is nothing to fit: every document is empty or has a missing value.")
+    vectors: dict[str, Vectors] = {}
+    prepared = []
+    for spec in experiment.models:
+        key = keys.features(spec.method)
+        if key not in vectors:
+            vectors[key] = _vectors(corpus, spec.method, experiment.registry, workers, shelf, key)
+        fitter = Fitter(corpus, vectors[key], spec.method, experiment.registry)
+        prepared.append(
+            Prepared(plan_model(experiment, spec, fitter), fitter, key, keys.method(spec.method, key))
+        )
+    return prepared
+
+
+def stored_fitter(results: Results, sweep: Sweep, registry: Registry, *, trusted: bool) -> Fitter:
+    """Unless it is trusted, a stored run's parameters open no file and fetch no model."""
+    corpus, method, shelf = results.corpus, sweep.method, Shelf(results.folder)
+    backend, features = registry.backends[method.backend], registry.features[method.features]
+    with blamed_on(manifest_path(results.folder)):
+        backend.params.model_validate(method.params)
+        features.params.model_validate(method.feature_params)
+    state, matrix = load_features(shelf.path("features", sweep.features_key), corpus.rows)
+    if matrix is not None:
+        return Fitter(corpus, Vectors(state, matrix), method, registry, trusted)
+    vectors = vectorise(corpus, method, registry, Workers(), state, trusted=trusted)
+    return Fitter(corpus, vectors, method, registry, trusted)
+
+
+def _vectors(
+    corpus: CorpusRecord, method: Method, registry: Registry, workers: Workers, shelf: Shelf | None, key: str
+) -> Vectors:
+    stored = shelf and shelf.reuse("features", key, lambda path: load_features(path, corpus.rows))
+    if stored:
+        state, matrix = stored
+        return (
+            vectorise(corpus, method, registry, workers, state) if matrix is None else Vectors(state, matrix)
+        )
+    vectors = vectorise(corpus, method, registry, workers)
+    if shelf:
+        keep = registry.features[method.features].costly and vectors.size.dense
+        save_state(shelf.path("features", key), vectors.state, vectors.matrix if keep else None)
+    return vectors

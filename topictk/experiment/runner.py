@@ -1,0 +1,143 @@
+"""Running an experiment, or resuming it: a fit or score whose key is in the store is not made again."""
+
+import logging
+import platform
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from topictk.core.corpus import CorpusRecord
+from topictk.core.errors import FitError, InputError
+from topictk.core.files import partial_path
+from topictk.experiment.cluster import check_workers, cluster_pool, connected
+from topictk.experiment.conclusion import about, conclude, failure_sentences, sweep_notes
+from topictk.experiment.ingest import input_files, read_corpus
+from topictk.experiment.keys import Keys
+from topictk.experiment.ledger import Ledger
+from topictk.experiment.pool import thread_pool
+from topictk.experiment.preparation import Prepared, prepare
+from topictk.experiment.progress import Progress
+from topictk.experiment.results import Results
+from topictk.experiment.schedule import work_through
+from topictk.experiment.spec import Experiment
+from topictk.experiment.store.bundles import write_bundle
+from topictk.experiment.store.corpus import corpus_parts, load_corpus
+from topictk.experiment.store.edits import read_edits
+from topictk.experiment.store.folder import check_inputs_safe, claimed, inside, remove
+from topictk.experiment.store.manifest import Manifest, open_run, refuse_newer, write_manifest
+from topictk.experiment.store.shelf import Shelf
+from topictk.numerics.threads import Workers, usable_cores
+
+_NUMERIC_PACKAGES = ("topictk", "numpy", "scipy", "numba")
+
+
+@contextmanager
+def finished(
+    experiment: Experiment, threads: int, scheduler: str | None, progress: Progress
+) -> Iterator[Results]:
+    """Do the experiment's work, and yield its results while the run folder is still held."""
+    folder, shelf = experiment.output, Shelf(experiment.output)
+    inputs = (*experiment.inputs, *input_files(experiment.corpus, experiment.registry))
+    check_inputs_safe(folder, [model.name for model in experiment.models], inputs)
+    with ExitStack() as held:
+        packages = _packages(experiment)
+        if client := scheduler and held.enter_context(connected(scheduler)):
+            check_workers(client, packages)
+        held.enter_context(claimed(folder))
+        refuse_newer(folder)
+        named_fits = read_edits(folder).names_by_fit()
+
+        progress.stage("Reading the documents")
+        workers = Workers(threads, progress.advance)
+        corpus = read_corpus(
+            experiment.corpus,
+            experiment.text,
+            experiment.registry,
+            workers,
+            held.enter_context(_spool(folder)),
+        )
+        progress.stage("Making the features")
+        keys = Keys(corpus, experiment.registry)
+        models = prepare(experiment, corpus, keys, workers, shelf)
+        ledgers = [Ledger(model, keys, shelf, named_fits) for model in models]
+        steps = [step for ledger in ledgers for step in ledger.first_steps()]
+        if not client:
+            _check_memory(ledgers)
+        if not shelf.reuse("corpus", keys.corpus, load_corpus):
+            write_bundle(shelf.path("corpus", keys.corpus), *corpus_parts(corpus))
+
+        progress.stage(_fitting_title(ledgers))
+        if steps:
+            fitters = {model.name: model.fitter for model in models}
+            with cluster_pool(client, fitters, packages) if client else thread_pool(fitters, threads) as pool:
+                work_through(steps, pool, progress)
+        write_manifest(folder, _manifest(experiment, corpus, keys, ledgers, packages))
+        shelf.keep_only_corpus(keys.corpus)
+        yield open_run(folder, corpus)
+
+
+def rehearse(experiment: Experiment) -> tuple[CorpusRecord, list[Prepared]]:
+    """The corpus and the plans that a run would have, with nothing fitted or written."""
+    workers = Workers(usable_cores())
+    corpus = read_corpus(experiment.corpus, experiment.text, experiment.registry, workers)
+    return corpus, prepare(experiment, corpus, Keys(corpus, experiment.registry), workers)
+
+
+@contextmanager
+def _spool(folder: Path) -> Iterator[Path]:
+    """Where the text waits while it is read. It lies in the run folder, being just as confidential."""
+    spool = partial_path(inside(folder, "spool"))
+    spool.mkdir()
+    try:
+        yield spool
+    finally:
+        remove(spool)
+
+
+def _packages(experiment: Experiment) -> dict[str, str]:
+    """The versions of all that the experiment's results rest on."""
+    registry = experiment.registry
+    used = [
+        *(registry.backends[model.method.backend] for model in experiment.models),
+        *(registry.scores[score.score] for score in experiment.scores),
+        *(registry.features[model.method.features] for model in experiment.models),
+    ]
+    plugins = {origin.package: origin.version for origin in map(registry.origin, used) if not origin.local}
+    return {name: version(name) for name in _NUMERIC_PACKAGES} | plugins
+
+
+def _check_memory(ledgers: list[Ledger]) -> None:
+    for ledger in ledgers:
+        if ledger.reused < ledger.prepared.plan.fits:
+            ledger.prepared.fitter.check(max(ledger.prepared.plan.ks))
+
+
+def _fitting_title(ledgers: list[Ledger]) -> str:
+    planned, reused = (
+        sum(ledger.prepared.plan.fits for ledger in ledgers),
+        sum(ledger.reused for ledger in ledgers),
+    )
+    if reused:
+        logging.getLogger("topictk").info("%d of %d fits are already done.", reused, planned)
+    return f"Fitting and scoring ({planned - reused} fits)" if planned > reused else "Scoring"
+
+
+def _manifest(
+    experiment: Experiment, corpus: CorpusRecord, keys: Keys, ledgers: list[Ledger], packages: dict[str, str]
+) -> Manifest:
+    concluded = [(ledger, sweep) for ledger in ledgers if (sweep := conclude(ledger))]
+    failures = [sentence for ledger in ledgers for sentence in failure_sentences(ledger)]
+    if not concluded:
+        users_fault = all(failure.users_fault for ledger in ledgers for *_, failure in ledger.failures)
+        raise (InputError if users_fault else FitError)("\n".join(failures))
+    scores = {score.label: score.score for ledger in ledgers for score in ledger.prepared.plan.scores}
+    return Manifest(
+        corpus=keys.corpus,
+        sweeps=[sweep for _, sweep in concluded],
+        scores={label: about(experiment.registry.scores[name]) for label, name in scores.items()},
+        config=experiment.resolved,
+        versions={**packages, "python": platform.python_version()},
+        notes=[*corpus.notes, *(note for pair in concluded for note in sweep_notes(*pair))],
+        failures=failures,
+    )

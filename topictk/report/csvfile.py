@@ -1,0 +1,72 @@
+"""Tables as CSV that a spreadsheet opens, and runs nothing of."""
+
+import csv
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from topictk.core.files import replacing
+from topictk.numerics.arrays import Array, Floats
+from topictk.numerics.threads import blocks
+
+Columns: TypeAlias = dict[str, Any]
+"""A name -> a list, in which None is an empty cell, or a float32 array of shares, in which NaN is."""
+
+_PLAIN_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+_DIGITS = np.array([list(f"{number:03}".encode()) for number in range(1000)], np.uint8)
+
+
+class _Lines(list[str]):
+    write = list.append
+
+
+def guarded(cell: object) -> object:
+    """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
+    risky = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r", "'"))
+    return f"'{cell}" if risky and not _PLAIN_NUMBER.fullmatch(str(cell)) else cell
+
+
+def write_csv(path: Path, columns: Mapping[str, Sequence[Any] | Array]) -> None:
+    """UTF-8 with a byte-order mark, without which Excel garbles every accent."""
+    values = list(columns.values())
+    shares = [np.asarray(column) for column in takewhile(_holds_shares, reversed(values[1:]))][::-1]
+    cells = values[: len(values) - len(shares)]
+    with (
+        replacing(path) as partial,
+        partial.open("w", encoding="utf-8-sig", errors="replace", newline="") as file,
+    ):
+        file.writelines(_lines([map(guarded, columns)]))
+        for start, stop in blocks(len(values[0]), 1 << 13):
+            lines = _lines(zip(*(map(guarded, column[start:stop]) for column in cells), strict=True))
+            if shares:
+                tails = _share_cells(np.column_stack([column[start:stop] for column in shares]))
+                lines = [f"{line[:-2]}{tail}\r\n" for line, tail in zip(lines, tails, strict=True)]
+            file.writelines(lines)
+
+
+def _holds_shares(column: object) -> bool:
+    return isinstance(column, np.ndarray) and column.dtype == np.float32
+
+
+def _lines(rows: Iterable[Iterable[object]]) -> list[str]:
+    csv.writer(lines := _Lines()).writerows(rows)
+    return lines
+
+
+def _share_cells(shares: Floats) -> list[str]:
+    """Each row as ",0.123456,…". Formatting 100 million numbers one by one would take minutes."""
+    millionths = np.rint(np.nan_to_num(shares).astype(float) * 1e6).astype(np.int32)
+    text = np.empty((*shares.shape, 9), np.uint8)
+    text[..., :3] = list(b",0.")
+    text[..., 1] += (millionths >= 1_000_000).astype(np.uint8)
+    text[..., 3:6] = _DIGITS.take(millionths // 1000 % 1000, axis=0)
+    text[..., 6:] = _DIGITS.take(millionths % 1000, axis=0)
+    blank = "," * shares.shape[1]
+    return [
+        blank if gap else row.tobytes().decode()
+        for row, gap in zip(text, np.isnan(shares[:, 0]), strict=True)
+    ]

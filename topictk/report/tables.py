@@ -1,0 +1,137 @@
+"""A run's tables, which become CSV files, sheets and data frames."""
+
+import calendar
+from collections.abc import Callable, Mapping
+from datetime import date, timedelta
+from functools import partial
+
+import numpy as np
+
+from topictk.analysis.documents import Assignment, by_document, statuses
+from topictk.analysis.effects import group_effects
+from topictk.analysis.separation import topic_distances
+from topictk.analysis.trends import trends
+from topictk.core.corpus import CorpusRecord
+from topictk.core.fit import View
+from topictk.core.model import ModelRecord
+from topictk.experiment.results import Results
+from topictk.features.tfidf import document_frequencies
+from topictk.numerics.arrays import Floats, Ints
+from topictk.numerics.threads import Workers
+from topictk.registry import installed
+from topictk.report.csvfile import Columns
+
+Names = Mapping[int, str]
+
+TOP_WORDS = 20
+
+
+def model_tables(corpus: CorpusRecord, model: ModelRecord, names: Names) -> dict[str, Callable[[], Columns]]:
+    """How to make each table that this model has, by the stem of its file's name."""
+    makers = {
+        "topics": topic_table,
+        "documents": document_table,
+        "passages": passage_table if corpus.has_passages else None,
+        "effects": effect_table if corpus.documents.groups else None,
+        "trends": None if corpus.documents.time is None else trend_table,
+        "distances": distance_table,
+    }
+    tables = {stem: partial(make, corpus, model, names) for stem, make in makers.items() if make}
+    return {**tables, **{view.name: partial(view_table, view, names) for view in model.views}}
+
+
+def topic_table(corpus: CorpusRecord, model: ModelRecord, names: Names) -> Columns:
+    tops = model.top_words(TOP_WORDS)
+    return {
+        "topic": list(range(model.k)),
+        "name": [names.get(topic) for topic in range(model.k)],
+        "share": model.shares.round(6).tolist(),
+        "words": [" ".join("_".join(corpus.vocabulary[word].split()) for word in top) for top in tops],
+    }
+
+
+def document_table(corpus: CorpusRecord, model: Assignment, names: Names | None = None) -> Columns:
+    topics = by_document(corpus, model)
+    rows = {"id": corpus.documents.ids, "status": topics.statuses}
+    return _named(rows | _assignments(topics.labels, topics.shares), names)
+
+
+def passage_table(corpus: CorpusRecord, model: Assignment, names: Names | None = None) -> Columns:
+    ids, problems, parents = corpus.documents.ids, corpus.documents.problems, corpus.parents.tolist()
+    found = statuses(model.labels, corpus.usable)
+    rows = {
+        "id": [ids[parent] for parent in parents],
+        "passage": (np.arange(corpus.rows) - np.searchsorted(corpus.parents, corpus.parents) + 1).tolist(),
+        "status": [problems.get(parent, status) for parent, status in zip(parents, found, strict=True)],
+    }
+    return _named(rows | _assignments(model.labels, model.doc_topic), names)
+
+
+def effect_table(corpus: CorpusRecord, model: ModelRecord, names: Names | None = None) -> Columns:
+    return _named(group_effects(corpus, model), names)
+
+
+def trend_table(corpus: CorpusRecord, model: ModelRecord, names: Names | None = None) -> Columns:
+    table = trends(corpus, model)
+    if corpus.documents.time_kind == "date":
+        times: list[object] = [_iso_date(time) for time in table["time"]]
+    else:
+        times = [int(time) if time.is_integer() else time for time in table["time"]]
+    return _named(table | {"time": times}, names)
+
+
+def distance_table(corpus: CorpusRecord, model: ModelRecord, names: Names | None = None) -> Columns:
+    """The Euclidean distances between the topics' centres."""
+    distances = topic_distances(corpus, model, "centroid", None, installed(), Workers())
+    cells = np.where(np.isfinite(distances), distances.round(6).astype(object), np.array(None))
+    columns = {f"to_{topic}": column for topic, column in enumerate(cells.T.tolist())}
+    return _named({"topic": list(range(model.k)), **columns}, names)
+
+
+def view_table(view: View, names: Names | None = None) -> Columns:
+    return _named(view.columns, names, view.topic_columns)
+
+
+def score_table(results: Results) -> Columns:
+    rows = [(name, row) for name, sweep in results.sweeps.items() for row in sweep.scores]
+    columns = {field: [getattr(row, field) for _, row in rows] for field in ("k", "seed", "score", "value")}
+    return {"model": [name for name, _ in rows], **columns}
+
+
+def vocabulary_table(corpus: CorpusRecord) -> Columns:
+    counts = corpus.counts
+    totals = np.asarray(counts.sum(axis=0)).ravel()
+    if corpus.has_passages:
+        starts = np.searchsorted(corpus.parents, np.arange(len(corpus.documents) + 1))
+        shape = (len(corpus.documents), counts.shape[1])
+        counts = type(counts)((counts.data, counts.indices, counts.indptr[starts]), shape, copy=True)
+        counts.sum_duplicates()
+    documents = document_frequencies(counts).astype(int).tolist()
+    return {"word": corpus.vocabulary, "documents": documents, "count": totals.tolist()}
+
+
+def _assignments(labels: Ints, shares: Floats | None) -> Columns:
+    columns: Columns = {"topic": [None if label < 0 else label for label in labels.tolist()]}
+    if shares is not None:
+        if (labels < 0).any():
+            shares = np.where(labels[:, None] >= 0, shares, np.float32("nan"))
+        columns |= {f"share_{topic}": column for topic, column in enumerate(shares.T)}
+    return columns
+
+
+def _named(table: Columns, names: Names | None, topic_columns: tuple[str, ...] = ("topic",)) -> Columns:
+    """Once any topic has a name, a column of names follows each column of topics."""
+    named: Columns = {}
+    for title, column in table.items():
+        named[title] = column
+        if names and title in topic_columns:
+            named["name" if title == "topic" and "name" not in table else f"{title}_name"] = list(
+                map(names.get, column)
+            )
+    return named
+
+
+def _iso_date(time: float) -> str:
+    year = int(time)
+    days = (time - year) * (365 + calendar.isleap(year))
+    return (date(year, 1, 1) + timedelta(days=int(days + 1e-4))).isoformat()
