@@ -25,6 +25,12 @@ class FunctionWords:
     commonest: frozenset[str]
     """Those that any page of the language is likely to hold."""
     negations: frozenset[str]
+    numerals: frozenset[str]
+
+    def removed(self, keep_negations: bool, keep_numbers: bool) -> frozenset[str]:
+        return self.every.difference(
+            self.negations if keep_negations else (), self.numerals if keep_numbers else ()
+        )
 
 
 @cache
@@ -33,7 +39,8 @@ def function_words(code: str) -> FunctionWords:
     text = (files("topictk.text") / "function_words" / f"{code}.txt").read_text(encoding="utf-8")
     _, *parts = re.split(r"\[(.+)\]", text)
     sections = {name: frozenset(words.split()) for name, words in zip(parts[::2], parts[1::2], strict=True)}
-    return FunctionWords(frozenset().union(*sections.values()), sections["commonest"], sections["negations"])
+    every = frozenset().union(*sections.values())
+    return FunctionWords(every, sections["commonest"], sections["negations"], sections["numerals"])
 
 
 def name_of(code: str) -> str:

@@ -1,0 +1,103 @@
+"""Tell languages by their commonest function words: a corpus's main ones, and each row's among those."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from topictk.core.ragged import Ragged
+from topictk.numerics.arrays import Bools, Ints
+from topictk.text.languages import NAMES, function_words
+
+_SAMPLE_ROWS = 2000
+_SAMPLE_TOKENS = 400
+"""From the start of each sampled row."""
+_LEAST_SHARE_OF_ROWS = 0.03
+# Function words are 30 to 55% of running text, and a stranger's list covers under 10% by chance. In the
+# scripts below, which settle the language nearly alone, they can be far fewer.
+_LEAST_COVERAGE = 0.15
+_OWN_SCRIPT = ("zh", "ja", "ko", "th", "el", "he")
+
+
+class Markers:
+    """Counts how many of each language's markers a row holds."""
+
+    def __init__(self, markers: Sequence[Collection[str]]) -> None:
+        self.words = sorted(set().union(*markers))
+        self.members = np.array([[word in own for own in markers] for word in self.words], np.float32)
+        self.members.shape = (len(self.words), len(markers))
+        latin = np.array([min(own, default="") < "\u0250" for own in markers])
+        self._other_script = latin[:, None] != latin
+
+    def seen(self, rows: Ragged, numbers: Mapping[str, int]) -> Bools:
+        """(rows, markers) whether the row holds the marker."""
+        columns = np.full(len(numbers), len(self.words), np.int16)
+        for column, word in enumerate(self.words):
+            if word in numbers:
+                columns[numbers[word]] = column
+        seen = np.zeros((len(rows), len(self.words) + 1), bool)
+        seen[row_of_token(rows), columns[rows.values]] = True
+        return seen[:, :-1]
+
+    def languages(self, rows: Ragged, numbers: Mapping[str, int]) -> tuple[Ints, Bools]:
+        """Each row's likeliest language, and (rows, languages) whose stop words apply to it.
+
+        "War" is a subject in English and a stop word in German, so a row takes only the lists of the
+        languages that it holds. One with no evidence takes all, and a list in another script does no harm.
+        """
+        hits = self.seen(rows, numbers) @ self.members
+        best, most = hits.argmax(axis=1), hits.max(axis=1, keepdims=True)
+        shared = self.members.T @ self.members
+        # Markers that a language shares with the likeliest one are no evidence for it.
+        surplus = hits - np.minimum(shared[best], 2)
+        return best, (hits == most) | (surplus >= np.maximum(2, most / 4)) | self._other_script[best]
+
+
+def row_of_token(rows: Ragged) -> Ints:
+    return np.repeat(np.arange(len(rows), dtype=np.int32), np.diff(rows.offsets))
+
+
+def detect(blocks: Sequence[Ragged], numbers: Mapping[str, int]) -> dict[str, float]:
+    """The main languages, largest first, with their shares of the rows. Empty if none is evident."""
+    sample = _sample(blocks)
+    codes = list(NAMES)
+    markers = Markers([function_words(code).commonest for code in codes])
+    seen = markers.seen(sample, numbers)
+    hits = seen @ markers.members
+    explained = np.zeros(len(sample))
+    found: list[int] = []
+    for language in np.argsort(-hits.sum(axis=0), kind="stable").tolist():
+        # A further language must beat those found by two markers, as related ones share many.
+        own = hits[:, language]
+        rows = (own == hits.max(axis=1)) & (own >= (explained + 2 if found else 1))
+        distinct = seen[rows].any(axis=0) @ markers.members[:, language]
+        if (
+            rows.sum() >= max(_LEAST_SHARE_OF_ROWS * len(sample), 1)
+            and distinct >= min(np.sqrt(own[rows].sum()) - 1, 10)
+            and _covers(codes[language], sample.take(np.flatnonzero(rows)), numbers)
+        ):
+            found.append(language)
+            explained = np.maximum(explained, own)
+    if not found:
+        return {}
+    sizes = np.bincount(hits[explained > 0][:, found].argmax(axis=1), minlength=len(found))
+    return {codes[found[at]]: float(sizes[at] / sizes.sum()) for at in np.argsort(-sizes, kind="stable")}
+
+
+def _covers(code: str, rows: Ragged, numbers: Mapping[str, int]) -> bool:
+    listed = np.zeros(len(numbers), bool)
+    listed[[numbers[word] for word in function_words(code).every if word in numbers]] = True
+    least = 0 if code in _OWN_SCRIPT else _LEAST_COVERAGE
+    return bool(listed[rows.values].sum() >= least * np.count_nonzero(rows.values))
+
+
+def _sample(blocks: Sequence[Ragged]) -> Ragged:
+    """The starts of some rows that have words, drawn at random, as languages may alternate in a file."""
+    filled = [(block, np.flatnonzero(np.diff(block.offsets))) for block in blocks]
+    share = _SAMPLE_ROWS / max(sum(len(rows) for _, rows in filled), 1)
+    random = np.random.default_rng(0)
+    starts = [
+        block.row(row)[:_SAMPLE_TOKENS]
+        for block, rows in filled
+        for row in rows[random.random(len(rows)) < share].tolist()
+    ]
+    return Ragged(np.concatenate([np.zeros(0, np.int32), *starts]), np.cumsum([0, *map(len, starts)]))

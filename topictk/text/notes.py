@@ -1,0 +1,51 @@
+"""What the user is told about the choices that were made for their text."""
+
+from topictk.text.languages import name_of
+from topictk.text.recipe import Recipe
+from topictk.text.settings import TextSettings
+from topictk.text.terms import Terms
+
+
+def no_words(documents: int) -> str:
+    if not documents:
+        return "There are no documents."
+    return (
+        f"No words were found in the {documents:,} document{'s' * (documents > 1)}. Check that this is the "
+        "text column. To keep numbers or single letters, set keep_numbers: true or min_length: 1."
+    )
+
+
+def on_language(settings: TextSettings, detected: dict[str, float]) -> list[str]:
+    if settings.languages() or not (settings.stop_words == "auto" or settings.stem or settings.lemmas):
+        return []
+    if not detected:
+        return [
+            "The language could not be told from the text, so it was treated as English. "
+            "If that is wrong, set language, or give your own stop_words."
+        ]
+    if len(detected) == 1:
+        return [f"The text was taken to be {name_of(next(iter(detected)))} (language: auto)."]
+    shares = ", ".join(f"{name_of(code)} ({share:.0%})" for code, share in detected.items())
+    return [f"The text was taken to be in several languages: {shares}. Topics may follow the language."]
+
+
+def on_stemming(recipe: Recipe, rules: Terms) -> list[str]:
+    missing = "stemmer" if recipe.settings.stem else "dictionary of lemmas"
+    return [
+        f"There is no {missing} for {name_of(language.code)}, so its words stay as they are written."
+        for language, reducer in zip(recipe.languages, rules.reducers, strict=True)
+        if rules.merges_forms and reducer is None
+    ]
+
+
+def on_duplicates(copies: int, settings: TextSettings, unit: str) -> list[str]:
+    if not copies:
+        return []
+    fate = (
+        "They are left out of the fit, and take the first copy's result."
+        if settings.duplicates == "drop"
+        else "Set duplicates: drop to leave them out of the fit."
+    )
+    return [
+        f"Found {copies:,} duplicate{'s' * (copies > 1)}: {unit} with the same words as an earlier one. {fate}"
+    ]

@@ -1,0 +1,78 @@
+"""What a corpus remembers, as JSON, so that new text is treated as its own text was."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, ValidationError, model_validator
+
+from topictk.core.component import Params
+from topictk.core.corpus import CorpusRecord
+from topictk.core.errors import InputError
+from topictk.text.settings import TextSettings
+
+
+class Language(Params):
+    code: str = Field(pattern=r"^[a-z]{2}$")
+    stop_words: tuple[str, ...] = ()
+    markers: tuple[str, ...] = Field(default=(), max_length=100)
+    """Its commonest words, which tell a row's language in a mixed corpus."""
+
+
+class Recipe(Params):
+    format: Literal[1] = 1
+    settings: TextSettings
+    """With the words themselves in place of any file."""
+    passages: Annotated[int, Field(ge=1)] | None = None
+    pretokenised: bool = False
+    """Whether any document came as a list of tokens."""
+    languages: tuple[Language, ...] = Field(default=(), max_length=40)
+    """The main one first."""
+    phrases: tuple[tuple[tuple[str, str], ...], ...] = Field(default=(), max_length=8)
+    """For each round of joining, the pairs of terms that were joined."""
+    terms: dict[str, int] | None = None
+    """Each kept stem's position in the vocabulary. None if the terms are the vocabulary itself."""
+    min_df: int = 1
+    max_df: int | None = None
+    """The limits that were applied, in rows."""
+
+    @model_validator(mode="after")
+    def _names_no_file(self) -> Self:
+        if self.settings.files():
+            raise ValueError("a recipe holds words, never the path of a file")
+        return self
+
+    @classmethod
+    def of(cls, corpus: CorpusRecord) -> Self:
+        """The corpus's own recipe, checked, as a stored run may come from anyone."""
+        if "text" not in corpus.recipe:
+            raise InputError("This corpus was not made from text, so it cannot read new text.")
+        try:
+            recipe = cls.model_validate(corpus.recipe["text"])
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise _damaged(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from error
+        if not recipe.languages:
+            raise _damaged("it has no language")
+        if not all(0 <= position < len(corpus.vocabulary) for position in (recipe.terms or {}).values()):
+            raise _damaged("a stem points outside the vocabulary")
+        return recipe
+
+    @property
+    def own_stop_words(self) -> tuple[str, ...]:
+        return _listed(self.settings.stop_words) + _listed(self.settings.extra_stop_words)
+
+    @property
+    def protected_words(self) -> tuple[str, ...]:
+        return _listed(self.settings.protected_words)
+
+    def positions(self, vocabulary: list[str]) -> dict[str, int]:
+        """Each kept term's position in the vocabulary."""
+        return self.terms or {word: position for position, word in enumerate(vocabulary)}
+
+
+def _listed(setting: str | tuple[str, ...] | Path) -> tuple[str, ...]:
+    return tuple(filter(str.strip, setting)) if isinstance(setting, tuple) else ()
+
+
+def _damaged(cause: str) -> InputError:
+    return InputError(f"The stored text recipe is damaged or too new ({cause}). Run the experiment again.")
