@@ -1,0 +1,82 @@
+"""The mixture backend."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from topictk.backends.kmeans.backend import KMeans
+from topictk.backends.kmeans.settings import KMeansParams
+from topictk.backends.mixture.settings import GAUSSIAN_SAMPLE, MOST_COLUMNS_FOR_FULL, MixtureParams
+from topictk.core.backend import Backend, Setting, Size, Task
+from topictk.core.fit import Fit
+from topictk.numerics.arrays import Floats
+
+
+class Mixture(Backend[MixtureParams]):
+    """A mixture fitted by EM, with soft shares: multinomial on counts, Gaussian on tables and embeddings."""
+
+    name = "mixture"
+    params = MixtureParams
+    features = "counts"
+    references = (
+        "Dempster, A. P., Laird, N. M. and Rubin, D. B. (1977). Maximum likelihood from incomplete data via "
+        "the EM algorithm. Journal of the Royal Statistical Society B 39, 1-38.",
+    )
+
+    def fit(self, task: Task[MixtureParams]) -> Fit:
+        if isinstance(task.matrix, np.ndarray):
+            from topictk.backends.mixture import gaussian
+
+            fit = gaussian.fit(task)
+        else:
+            from topictk.backends.mixture import multinomial
+
+            fit = multinomial.fit(task)
+        return replace(fit, notes=[*fit.notes, *_cautions(fit, task)])
+
+    def predict(self, fit: Fit, task: Task[MixtureParams]) -> Floats:
+        if isinstance(task.matrix, np.ndarray):
+            from topictk.backends.mixture import gaussian
+
+            return gaussian.predict(fit, task)
+        from topictk.backends.mixture import multinomial
+
+        return multinomial.predict(fit, task)
+
+    def check(self, params: MixtureParams, setting: Setting) -> None:
+        name, dense = setting.features.name, setting.features.dense
+        if dense and params.family == "multinomial":
+            raise ValueError(f"A multinomial mixture needs word counts, not {name!r}. Use family: gaussian.")
+        if not dense and (params.family == "gaussian" or params.covariance != "auto"):
+            raise ValueError(f"A Gaussian mixture needs dense features, not {name!r}. Use features: lsa.")
+        if name == "tfidf":
+            raise ValueError(
+                "A mixture can't model 'tfidf'. Use features: counts (multinomial) or lsa (Gaussian)."
+            )
+
+    def memory(self, size: Size, k: int, params: MixtureParams) -> int:
+        start, shares = KMeans().memory(size, k, KMeansParams()), 8 * k * size.rows
+        if not size.dense:
+            return start + shares + 12 * size.entries + 80 * k * size.columns
+        matrices = {"full": k, "tied": 1, "auto": k * (size.columns <= MOST_COLUMNS_FOR_FULL)}
+        rows = min(size.rows, GAUSSIAN_SAMPLE)
+        return (
+            start
+            + shares
+            + 80 * (rows * (size.columns + k) + matrices.get(params.covariance, 0) * size.columns**2)
+        )
+
+    def smaller(self, params: MixtureParams) -> str:
+        if params.covariance in ("full", "tied"):
+            return "Use covariance: diag, or a smaller k."
+        return super().smaller(params)
+
+
+def _cautions(fit: Fit, task: Task[MixtureParams]) -> list[str]:
+    assert fit.doc_topic is not None
+    notes = []
+    if not fit.info["converged"]:
+        notes.append(f"EM had not settled after {task.params.max_passes} passes. Raise max_passes.")
+    if (used := len(np.unique(fit.doc_topic.argmax(axis=1)))) < task.k:
+        notes.append(f"Only {used} of the {task.k} clusters are some document's likeliest. Try a smaller k.")
+    return notes

@@ -1,0 +1,33 @@
+"""The parameters of a mixture."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from topictk.core.component import Params
+
+GAUSSIAN_SAMPLE = 100_000
+"""A Gaussian mixture is estimated from at most this many rows."""
+MOST_COLUMNS_FOR_FULL = 30
+
+
+class MixtureParams(Params):
+    family: Literal["auto", "gaussian", "multinomial"] = Field(
+        "auto", description="auto is gaussian on tables and dense features, and multinomial on counts."
+    )
+    covariance: Literal["auto", "full", "tied", "diag", "spherical", "equal"] = Field(
+        "auto",
+        description="The shape of a Gaussian cluster; equal is spheres of one size. "
+        f"auto is full on a table of up to {MOST_COLUMNS_FOR_FULL} columns, and otherwise equal.",
+    )
+    smoothing: float = Field(
+        0.1, ge=1e-9, le=1e9, description="The count that a multinomial cluster adds to every word."
+    )
+    restarts: Literal["auto"] | Annotated[int, Field(ge=1, le=1000)] = Field(
+        "auto",
+        description="How many k-means results to start from. auto is 3 for gaussian, 1 for multinomial.",
+    )
+    tolerance: float = Field(
+        1e-4, ge=0, description="Stop when a pass adds less than this to the log-likelihood per document."
+    )
+    max_passes: int = Field(300, ge=1, description="The most passes of EM from one start.")
