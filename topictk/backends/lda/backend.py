@@ -1,0 +1,46 @@
+"""The `lda` backend. Its kernels are imported only when it fits or predicts."""
+
+import numpy as np
+
+from topictk.backends.lda.params import LdaParams, explored_topics
+from topictk.core.backend import Backend, Size, Task
+from topictk.core.errors import InputError
+from topictk.core.fit import Fit
+from topictk.numerics.arrays import Floats
+
+
+class Lda(Backend[LdaParams]):
+    """Latent Dirichlet allocation: every document is a mixture of topics."""
+
+    name = "lda"
+    params = LdaParams
+    features = "counts"
+    accepts = ("counts", "binary")
+    references = (
+        "Blei, Ng and Jordan (2003). Latent Dirichlet allocation. Journal of Machine Learning Research 3.",
+        "Asuncion, Welling, Smyth and Teh (2009). On smoothing and inference for topic models. UAI.",
+    )
+
+    def fit(self, task: Task[LdaParams]) -> Fit:
+        from topictk.backends.lda.fitting import fit
+
+        return fit(task)
+
+    def predict(self, fit: Fit, task: Task[LdaParams]) -> Floats:
+        from topictk.backends.lda.fold_in import FoldIn
+
+        alpha = fit.array("alpha", np.float64, (None,))
+        # The kernel checks no index, and a stored model may be damaged.
+        if fit.topic_word is None or fit.topic_word.shape != (len(alpha), task.matrix.shape[1]):
+            raise InputError("This model's topics don't match its vocabulary and priors. Fit it again.")
+        return FoldIn(fit.topic_word.T, alpha).shares(task.matrix, task.workers)
+
+    def memory(self, size: Size, k: int, params: LdaParams) -> int:
+        width, share = explored_topics(k), params.sampled_share(size.entries, k)
+        passes = share * (size.entries * (2 * width + 32) + size.rows * 12 * width)
+        # A pair stands for about two tokens.
+        sampling = size.entries * 32 + size.rows * 12 * width if params.method == "gibbs" else 0
+        return int(max(passes, sampling, size.rows * 8 * k)) + size.columns * 24 * width
+
+    def smaller(self, params: LdaParams) -> str:
+        return "Leave out `form: full`." if params.form == "full" else super().smaller(params)

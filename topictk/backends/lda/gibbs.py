@@ -1,0 +1,117 @@
+"""Collapsed Gibbs sampling (Griffiths and Steyvers 2004). Each token in turn draws its topic from
+
+    p(k)  ∝  (N_wk + beta) (N_dk + alpha_k) / (N_k + V beta)
+
+with the token itself left out of the counts.
+"""
+
+import numpy as np
+
+from topictk.backends.lda.fold_in import FoldIn
+from topictk.backends.lda.grid import STREAMS, Cell, diagonals
+from topictk.backends.lda.job import Job
+from topictk.backends.lda.priors import PriorLearner
+from topictk.backends.lda.tables import ALPHA, INVERSE, MOVED, SIZE, Estimate, Priors, Tables
+from topictk.numerics.arrays import Array, Floats
+from topictk.numerics.compiled import kernel
+from topictk.numerics.lanes import LANES, aligned_zeros, load, spread, store, total
+
+# Successive sweeps are so alike that reading the tables more often would add only time.
+_THINNING = 5
+
+
+class Chain:
+    """Each token's topic, and the tables that count them."""
+
+    def __init__(self, job: Job, by_document: Floats, by_word: Floats, priors: Priors) -> None:
+        """Draw the first topics as these counts suggest."""
+        self._workers = job.workers
+        self._diagonals = diagonals(job.matrix, job.k, job.workers)
+        cells = [cell for diagonal in self._diagonals for cell in diagonal]
+        self._topics = {cell: np.full(int(cell.counts.sum(dtype=np.float64)), -1, np.int32) for cell in cells}
+        self._rngs = dict(zip(cells, job.rng.spawn(len(cells)), strict=True))
+        # Whole numbers, so that float32 counts stay exact.
+        self.tables = Tables(len(by_document), np.ceil(job.seed_counts), priors)
+        with self.tables.guided(np.rint(by_document), np.rint(by_word)):
+            self.sweep()
+
+    def sweep(self) -> None:
+        tables = self.tables
+        counts = tables.by_document, tables.by_word
+
+        def visit(cell: Cell, per_topic: Array) -> None:
+            topics, work = self._topics[cell], aligned_zeros(2, tables.k)
+            uniform = self._rngs[cell].random(len(topics), np.float32)
+            pairs = cell.documents, cell.words, cell.counts
+            _sample(*pairs, topics, uniform, *counts, per_topic, work, tables.k, float(tables.priors.beta))
+
+        tables.sweep(self._diagonals, visit, self._workers)
+
+
+def estimate(job: Job, start: Estimate) -> Estimate:
+    """Run a chain from `start`. The first half of it learns the priors, and the second is averaged."""
+    by_document = FoldIn(start.word_probabilities(), start.priors.alpha).shares(job.matrix, job.workers)
+    by_document *= np.asarray(job.matrix.sum(axis=1), np.float32)
+    chain = Chain(job, by_document, start.word_counts, start.priors)
+    del by_document
+    learner = PriorLearner(chain.tables, job.params, job.rng, expected=False)
+    sweeps, summed, samples = job.params.sweeps, np.zeros_like(start.word_counts), 0
+    for left in reversed(range(sweeps)):
+        chain.sweep()
+        job.progress(1 - left / sweeps)
+        if left % _THINNING:
+            continue
+        if 2 * left >= sweeps:
+            learner.step()
+        else:
+            summed += chain.tables.word_counts()
+            samples += 1
+    return Estimate(summed / samples, chain.tables.priors, start.passes, start.converged)
+
+
+@kernel
+def _sample(
+    documents: Array,
+    words: Array,
+    counts: Array,
+    topics: Array,
+    uniform: Array,
+    by_document: Array,
+    by_word: Array,
+    per_topic: Array,
+    work: Array,
+    k: int,
+    beta: float,
+) -> None:
+    """Redraw a cell's tokens. One whose topic is -1 is in no count yet."""
+    betas, token = spread(beta), 0
+
+    def add(document: int, word: int, topic: int, change: np.float32) -> None:
+        by_document[document, topic] += change
+        by_word[word, topic] += change
+        per_topic[MOVED, topic] += change
+        size = max(per_topic[SIZE, topic] + per_topic[MOVED, topic], np.float32(beta))
+        per_topic[INVERSE, topic] = np.float32(1) / size
+
+    for step in range(len(words)):
+        for s in range(STREAMS):
+            document, word = documents[step, s], words[step, s]
+            for _ in range(int(counts[step, s])):
+                if topics[token] >= 0:
+                    add(document, word, topics[token], np.float32(-1))
+                sums = spread(0.0)
+                for topic in range(0, k, LANES):
+                    in_topic = (load(by_word, word, topic) + betas) * load(per_topic, INVERSE, topic)
+                    in_document = load(by_document, document, topic) + load(per_topic, ALPHA, topic)
+                    sums = sums + store(work, 0, topic, in_topic * in_document)
+                # Choose a lane by its sum, and then one of its topics: 8 + k / 8 steps, not k.
+                left, chosen = uniform[token] * total(store(work, 1, 0, sums)), 0
+                while chosen + 1 < min(LANES, k) and left >= work[1, chosen]:
+                    left -= work[1, chosen]
+                    chosen += 1
+                while chosen + LANES < k and left >= work[0, chosen]:
+                    left -= work[0, chosen]
+                    chosen += LANES
+                add(document, word, chosen, np.float32(1))
+                topics[token] = chosen
+                token += 1

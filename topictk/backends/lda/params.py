@@ -1,0 +1,62 @@
+"""LDA's parameters, and the sizes that follow from them and from the data."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import Field
+
+from topictk.core.component import Params
+
+# Within these bounds, products of counts and priors stay well inside float32.
+Prior: TypeAlias = Annotated[float, Field(ge=1e-6, le=1e4)] | Literal["auto"]
+Words: TypeAlias = Annotated[list[str], Field(min_length=1)]
+
+RESPONSIBILITIES = 2**29
+"""The most (pair, topic) values that the full form keeps under `form: auto`. They take 1 GiB."""
+
+
+class LdaParams(Params):
+    alpha: Prior = Field(
+        "auto",
+        description="The prior count of each topic in a document; smaller gives documents fewer topics. "
+        "`auto` learns one for each topic.",
+    )
+    beta: Prior = Field(
+        "auto",
+        description="The prior count of each word in a topic; smaller gives topics fewer words. "
+        "`auto` learns it.",
+    )
+    method: Literal["cvb0", "gibbs"] = Field(
+        "cvb0", description="Collapsed variational Bayes, or collapsed Gibbs sampling started from it."
+    )
+    seed_words: dict[str, Words] | list[Words] = Field(
+        default_factory=list,
+        description="Words to build topics around: a list of words for each such topic, with or without names.",
+    )
+    seed_weight: float = Field(
+        0.5, gt=0, le=100, description="A seed word's prior count in its topic, over its count in the corpus."
+    )
+    tolerance: float = Field(
+        0.005,
+        ge=0,
+        le=1,
+        description="Stop when a pass moves less than this share of the words between topics.",
+    )
+    max_passes: int = Field(200, ge=1, description="Stop after this many passes of CVB0, with a note.")
+    sweeps: int = Field(500, ge=1, description="The number of Gibbs sweeps. The later half is averaged.")
+    form: Literal["auto", "full", "bounded"] = Field(
+        "auto",
+        description="`full` keeps two bytes for each topic and distinct word of each document. `bounded` "
+        "keeps them for a sample, and streams the rest. `auto` is `full` up to 1 GiB.",
+    )
+
+    def sampled_share(self, pairs: int, k: int) -> float:
+        """The share of the documents whose responsibilities are kept: 1 in the full form."""
+        affordable = RESPONSIBILITIES / max(1, pairs * explored_topics(k))
+        if self.form == "full" or (self.form == "auto" and affordable >= 1):
+            return 1.0
+        return min(affordable, 0.5)
+
+
+def explored_topics(k: int) -> int:
+    """How many topics a fit starts with: some to spare, up to a multiple of the vector width."""
+    return -(-(k + 3 + k // 8) // 8) * 8

@@ -1,0 +1,69 @@
+"""Learning the priors by Minka's (2000) fixed point for the Dirichlet-multinomial:
+
+    alpha_k  <-  sum_d T(N_dk, alpha_k)  /  sum_d [psi(N_d + A) - psi(A)],    A = sum of alpha
+    beta     <-  sum_wk T(N_wk, beta)  /  V sum_k [psi(N_k + V beta) - psi(V beta)]
+
+where T(n, a) = a [psi(n + a) - psi(a)] is how many of n tokens the prior, not another token, accounts for.
+"""
+
+import numpy as np
+from scipy.special import digamma
+
+from topictk.backends.lda.params import LdaParams
+from topictk.backends.lda.tables import Priors, Tables
+from topictk.numerics.arrays import Floats, Ints
+
+# The likelihood can rise without end in either direction, for instance when the data has no topics.
+_RANGE = 1e-3, 10.0
+
+
+def given_or(start: Priors, params: LdaParams) -> Priors:
+    """The priors that the user fixed, and those of `start` for the rest."""
+    alpha = start.alpha if params.alpha == "auto" else np.full(len(start.alpha), params.alpha)
+    return Priors(alpha, start.beta if params.beta == "auto" else params.beta)
+
+
+def sample_rows(rows: int, k: int, rng: np.random.Generator) -> Ints:
+    """Enough rows of a table to estimate from, so that the work between passes doesn't grow with it."""
+    return np.sort(rng.choice(rows, min(rows, max(2000, 20 * k)), replace=False))
+
+
+class PriorLearner:
+    def __init__(
+        self, tables: Tables, params: LdaParams, rng: np.random.Generator, *, expected: bool
+    ) -> None:
+        """`expected` says that the tables hold expectations, not the counts of one sample."""
+        self._tables, self._params, self._expected = tables, params, expected
+        self._documents = sample_rows(len(tables.by_document), tables.k, rng)
+        self._words = sample_rows(len(tables.by_word), tables.k, rng)
+
+    def step(self) -> None:
+        tables = self._tables
+        alpha, beta = tables.priors.alpha, tables.priors.beta
+        if self._params.alpha == "auto":
+            counts = tables.by_document[self._documents, : tables.k]
+            chances = _chances(counts.sum(axis=1), alpha.sum())
+            alpha = np.clip(prior_draws(counts, alpha, self._expected) / chances, *_RANGE)
+        if self._params.beta == "auto":
+            counts = tables.by_word[self._words, : tables.k]
+            chances = len(counts) * _chances(tables.sizes, len(tables.by_word) * beta)
+            beta = float(np.clip(prior_draws(counts, beta, self._expected).sum() / chances, *_RANGE))
+        tables.priors = Priors(alpha, beta)
+
+
+def prior_draws(counts: Floats, prior: Floats | float, expected: bool) -> Floats:
+    """Each column's sum of T.
+
+    T is concave, so T of an expected count overstates the expectation of T. As in Teh, Kurihara and Welling
+    (2008), take the chance that the count is not 0, here Poisson's, times T of its mean in that case.
+    """
+    a, counts = np.asarray(prior, np.float32), np.maximum(counts, 1e-9)
+    present = -np.expm1(-counts) if expected else np.clip(counts, 1e-9, 1)
+    # The first token always comes from the prior. After it, psi(x) is close to ln(x - 1/2).
+    draws = present * (1 + a * np.log((counts / present + (a - 0.5)) / (a + 0.5)))
+    return np.asarray(draws.sum(axis=0), np.float64)
+
+
+def _chances(totals: Floats, prior_sum: float) -> float:
+    gaps = digamma(np.maximum(totals, 0, dtype=np.float64) + prior_sum) - digamma(prior_sum)
+    return max(float(gaps.sum()), 1e-30)

@@ -1,0 +1,97 @@
+"""The counts that collapsed inference keeps, and a pass over the grid that changes them."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+
+from topictk.backends.lda.grid import Cell
+from topictk.numerics.arrays import Array, Floats
+from topictk.numerics.lanes import aligned_zeros
+from topictk.numerics.threads import Workers
+
+# The rows of a cell's `per_topic` table. The columns past k are 0 in all of them.
+ALPHA = 0
+SIZE = 1  # N_k + V beta when the cell began
+LIVE = 2  # 1
+MOVED = 3  # the cell's change to N_k
+INVERSE = 4  # 1 / (SIZE + MOVED)
+
+
+@dataclass(frozen=True, eq=False)
+class Priors:
+    alpha: Floats
+    """(k,)"""
+    beta: float
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """What a method found."""
+
+    word_counts: Floats
+    """(words, k) the tokens of each word in each topic, with the prior counts of seed words."""
+    priors: Priors
+    passes: int
+    converged: bool
+
+    def word_probabilities(self) -> Floats:
+        """(words, k) float32, with columns that sum to 1."""
+        weights = self.word_counts + np.float32(self.priors.beta)
+        weights /= weights.sum(axis=0, dtype=np.float64).astype(np.float32)
+        return weights
+
+
+class Tables:
+    """N_dk, N_wk and N_k. The first two are float32, padded to the vector width."""
+
+    def __init__(self, documents: int, seed_counts: Floats, priors: Priors) -> None:
+        self.k = len(priors.alpha)
+        self.priors = priors
+        self.by_document = aligned_zeros(documents, self.k)
+        self.by_word = aligned_zeros(len(seed_counts), self.k)
+        self.by_word[:, : seed_counts.shape[1]] = seed_counts
+        self.sizes = np.zeros(self.k)
+        self.sizes[: seed_counts.shape[1]] = seed_counts.sum(axis=0)
+
+    @contextmanager
+    def guided(self, by_document: Floats, by_word: Floats) -> Iterator[None]:
+        """Add counts that belong to no token, so that they steer a first pass, and take them out after."""
+        sizes = np.einsum("wk->k", by_word, dtype=np.float64)
+        self.by_document[:, : self.k] += by_document
+        self.by_word[:, : self.k] += by_word
+        self.sizes += sizes
+        yield
+        self.by_document[:, : self.k] -= by_document
+        self.by_word[:, : self.k] -= by_word
+        self.sizes -= sizes
+
+    def per_topic(self) -> Array:
+        rows = aligned_zeros(5, self.k)
+        rows[ALPHA, : self.k] = self.priors.alpha
+        rows[SIZE, : self.k] = np.maximum(self.sizes, 0) + len(self.by_word) * self.priors.beta
+        rows[LIVE, : self.k] = 1
+        rows[INVERSE, : self.k] = 1 / rows[SIZE, : self.k]
+        return rows
+
+    def sweep(
+        self, diagonals: list[list[Cell]], update: Callable[[Cell, Array], None], workers: Workers
+    ) -> None:
+        """Call `update(cell, per_topic)` on every cell. A cell sees N_k as its diagonal found it."""
+
+        def visit(job: tuple[Cell, Array]) -> Array:
+            cell, shared = job
+            own = aligned_zeros(*shared.shape)
+            own[:] = shared
+            update(cell, own)
+            return own[MOVED, : self.k]
+
+        for diagonal in diagonals:
+            shared = self.per_topic()
+            for moved in workers.map(visit, [(cell, shared) for cell in diagonal]):
+                self.sizes += moved
+
+    def word_counts(self) -> Floats:
+        """(words, k), without the specks below 0 that rounding leaves."""
+        return np.maximum(self.by_word[:, : self.k], 0)
