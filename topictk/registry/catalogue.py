@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
+from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
 from topictk.core.backend import Backend
@@ -120,3 +121,8 @@ def installed() -> Registry:
 def with_local(local: tuple[LocalPlugin, ...]) -> Registry:
     """The installed plugins and these local ones, which run once however many jobs name them."""
     return Registry(local) if local else installed()
+
+
+def with_files(paths: Sequence[Path]) -> Registry:
+    """The installed plugins and those in these .py files, which are run."""
+    return with_local(tuple(dict.fromkeys(map(LocalPlugin.read, paths))))

@@ -5,8 +5,10 @@ import re
 import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import pluggy
+from pydantic import BaseModel
 
 from topictk.core.backend import Backend
 from topictk.core.component import Component, Params
@@ -40,6 +42,14 @@ Complain = Callable[[str], None]
 def summary(component: Component) -> str:
     """A component's help: the first line of its own docstring."""
     return (type(component).__doc__ or "").strip().partition("\n")[0]
+
+
+def params_schema(params: type[BaseModel], ref_template: str = "#/$defs/{model}") -> dict[str, Any]:
+    """Their JSON Schema, or one that allows anything if a plugin's types have none."""
+    try:
+        return params.model_json_schema(ref_template=ref_template)
+    except Exception:
+        return {"type": "object", "properties": {}}
 
 
 def offered(origin: Origin, complain: Complain) -> Iterator[tuple[str, Component]]:

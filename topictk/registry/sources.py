@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import Self
 
 from topictk import __version__
+from topictk.core.errors import InputError
 
 _BUILT_IN = (
     "backends.kmeans",
@@ -37,7 +38,12 @@ class LocalPlugin:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        return cls(path.name, importlib.util.decode_source(path.read_bytes()), str(path.absolute()))
+        try:
+            return cls(path.name, importlib.util.decode_source(path.read_bytes()), str(path.absolute()))
+        except OSError as error:
+            raise InputError(f"Can't read the plugin {path}: {error.strerror}.") from None
+        except (SyntaxError, UnicodeError):
+            raise InputError(f"The plugin {path} is not in UTF-8, as Python needs. Save it so.") from None
 
     @property
     def file(self) -> str:

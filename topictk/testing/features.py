@@ -33,7 +33,7 @@ def check_features(features: Features[Any] | str, *, corpus: Corpus | None = Non
         expect(digest(record) == inputs, CHANGED_INPUT)
         expect(
             vectors.size.dense == checked.dense,
-            f"Its `dense` doesn't describe the matrix that it returns. Declare `dense = {not checked.dense}`.",
+            f"Its `dense` doesn't describe its matrix. Declare `dense = {not checked.dense}`.",
         )
         # Each call gets a copy, so that nothing is answered from what the corpus remembers.
         first = digest(vectors)

@@ -132,8 +132,8 @@ def _plugins(node: Node, base: Path, problems: Problems) -> tuple[Registry, list
         elif path := existing_file(item, "plugins", base, problems):
             try:
                 plugins.setdefault(LocalPlugin.read(path), item)
-            except (OSError, SyntaxError, UnicodeError) as error:
-                problems.add(item, f"Can't read {path} as Python in UTF-8: {error}")
+            except InputError as error:
+                problems.add(item, str(error))
     registry = with_local(tuple(plugins))
     for plugin, item in plugins.items():
         for problem in registry.local_problems[plugin]:

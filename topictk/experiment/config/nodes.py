@@ -13,6 +13,7 @@ import numpy as np
 from topictk.core.errors import InputError
 
 DEEPEST = 32
+TOO_DEEP = f"The config is nested more than {DEEPEST} levels deep. Flatten it."
 MOST_VALUES = 100_000
 """Keys and values, with each alias counted as all that it stands for."""
 
@@ -99,7 +100,7 @@ def _typed(text: str) -> object:
 
 
 def too_deep(place: Place) -> InputError:
-    return InputError(f"{place}: The config is nested more than {DEEPEST} levels deep. Flatten it.")
+    return InputError(f"{place}: {TOO_DEEP}")
 
 
 def too_many(place: Place) -> InputError:

@@ -127,7 +127,7 @@ class _Builder:
             text = unquoted(event.value)
         except ValueError as error:
             raise InputError(f"{place}: {error}") from None
-        return Node(text, place, bare=text == event.value)
+        return Node(text, place, bare=text == event.value.strip())
 
     def _mapping(self, children: Iterator[Node]) -> dict[str, Node]:
         merged: dict[str, Node] = {}

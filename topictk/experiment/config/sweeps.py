@@ -25,19 +25,20 @@ def read_ks(node: Node | None, problems: Problems) -> tuple[int, ...] | None:
         return None
     if not node.items:
         problems.add(node, f"`k` is empty. {_K_FORMS}")
-    ks: set[int] = set()
+    ks: list[int] = []
     for item in node.items:
         span = _span(item, problems)
         if not span:
             continue
-        if span[MOST_FITS:] or len(ks) > MOST_FITS:
-            problems.add(item, too_many_fits("`k` alone", (span[-1] - span[0]) // span.step + 1 + len(ks)))
+        # len() of a range overflows where this doesn't.
+        if (count := len(ks) + (span[-1] - span[0]) // span.step + 1) > MOST_FITS:
+            problems.add(item, too_many_fits("`k` alone", count))
             return ()
         if span[-1] > LARGEST_NUMBER:
             problems.add(item, f"`k` is {span[-1]:,}, which is more topics than any corpus has. Lower it.")
         else:
-            ks.update(span)
-    return tuple(sorted(ks))
+            ks += span
+    return tuple(sorted(set(ks)))
 
 
 def _span(node: Node, problems: Problems) -> range | None:

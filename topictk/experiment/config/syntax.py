@@ -4,8 +4,10 @@ import re
 
 import yaml
 
-# The spaces that give a line its structure: before the key, after a list's dash and after the colon.
-_STRUCTURE = re.compile(r"^[ \xa0-]*(?:\w+[ \xa0]*:[ \xa0]*)?", re.MULTILINE)
+from topictk.experiment.config.nodes import TOO_DEEP
+
+# The spaces that give a line its structure: before a key, and after a dash, colon or comma.
+_STRUCTURE = re.compile(r"^[ \xa0-]*(?:\w+[ \xa0]*:[ \xa0]*)?|[,\[{]\xa0+", re.MULTILINE)
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _CURLY = re.compile("[“„”](.*)[”“]|[‘‚](.*)[’‘]")
 
@@ -37,7 +39,7 @@ def unquoted(scalar: str) -> str:
         return quoted[1] or quoted[2] or ""
     if scalar.startswith(("“", "„", "‘")):
         raise ValueError("A curly quote opens here, and YAML doesn't take it for a quote. Use straight ones.")
-    return scalar.rstrip("\xa0")
+    return scalar.strip("\xa0")
 
 
 def explain(error: Exception, text: str) -> tuple[int, str]:
@@ -52,6 +54,8 @@ def explain(error: Exception, text: str) -> tuple[int, str]:
     at = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
     start = min(error.context_mark.line, at) if error.context_mark else at
     problem, context = error.problem or "", error.context or ""
+    if "depth" in problem:
+        return at + 1, TOO_DEEP
     if "escape" in problem or "hex" in problem:
         return at + 1, BACKSLASH
     if "quoted scalar" in context:
