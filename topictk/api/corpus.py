@@ -1,32 +1,218 @@
 """A corpus, as Python users build and hold it."""
 
-from collections.abc import Sequence
-from typing import Self
-
-import numpy as np
-import scipy.sparse as sp
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Self, TypeAlias
 
 from topictk.core.corpus import CorpusRecord, Documents
-from topictk.numerics.arrays import Matrix, Sparse
+from topictk.core.errors import InputError, suggest
+from topictk.experiment.ingest import new, training
+from topictk.experiment.ingest.records import described, with_source
+from topictk.numerics.arrays import Ints, Matrix, Sparse
+from topictk.readers import matrices, memory, names, tables
+from topictk.readers.formats.writers import write_corpus
+from topictk.readers.settings import CorpusSettings, corpus_settings, validated
+from topictk.registry import Registry, installed
+from topictk.text.settings import TextSettings
+
+PerDocument: TypeAlias = Iterable[object] | None
+"""One value for each document: a list, an array or a frame's column. None or NaN is a missing value."""
+FilePath: TypeAlias = str | os.PathLike[str]
 
 
 class Corpus:
-    def __init__(self, record: CorpusRecord) -> None:
+    """Documents as counts of words, or as a table. Every input document keeps its row.
+
+    The `from_` methods take `ids`, `label` (known classes, for scores only), `time` (numbers or dates) and
+    `groups` (one column of categories, or a mapping or frame of several). They never change their input.
+    """
+
+    def __init__(self, record: CorpusRecord, registry: Registry | None = None) -> None:
         self.record = record
+        self._registry = registry
 
     @classmethod
-    def from_counts(cls, matrix: Matrix, vocabulary: Sequence[str]) -> Self:
-        counts = sp.csr_matrix(matrix, dtype=np.int32, copy=True)
-        counts.sum_duplicates()
-        counts.eliminate_zeros()
-        rows = counts.shape[0]
-        words = [str(word) for word in vocabulary]
-        return cls(CorpusRecord(counts, words, Documents.numbered(rows), np.arange(rows, dtype=np.int32)))
+    def from_texts(
+        cls,
+        texts: Iterable[str | Sequence[str] | None],
+        ids: PerDocument = None,
+        label: PerDocument = None,
+        time: PerDocument = None,
+        groups: PerDocument = None,
+        passages: int | None = None,
+        **text_keys: object,
+    ) -> Self:
+        """Tokenise and count texts, in one pass. `text_keys` are the keys of `text:`, such as `min_df`."""
+        from topictk.text.build import build_corpus
+
+        settings = validated(TextSettings, text_keys).resolved(Path.cwd())
+        passages = corpus_settings(path="texts", passages=passages).passages
+        record = build_corpus(
+            memory.texts_of(texts),
+            settings,
+            passages=passages,
+            tokenizers=installed().tokenizers,
+            workers=None,
+            spool=None,
+        )
+        notes: list[str] = []
+        documents = memory.documents_of(len(record.documents), ids, label, time, groups, notes)
+        return cls(with_source(described(record, documents, notes), "text"))
+
+    @classmethod
+    def from_counts(
+        cls,
+        matrix: Matrix,
+        vocabulary: Iterable[str] | Mapping[str, int] | None = None,
+        ids: PerDocument = None,
+        label: PerDocument = None,
+        time: PerDocument = None,
+        groups: PerDocument = None,
+    ) -> Self:
+        """Take a documents × words matrix, sparse, dense or a frame, as it is: nothing is pruned."""
+        counts, words = memory.counts_of(matrix, vocabulary)
+        notes: list[str] = []
+        ids = memory.index_of(matrix) if ids is None else ids
+        documents = memory.documents_of(counts.shape[0], ids, label, time, groups, notes)
+        record = matrices.counts_record(counts, words or matrices.numbered_words(counts.shape[1]), documents)
+        return cls(with_source(replace(record, notes=notes), "counts"))
+
+    @classmethod
+    def from_table(
+        cls,
+        table: object,
+        scale: bool = True,
+        ids: PerDocument = None,
+        label: PerDocument = None,
+        time: PerDocument = None,
+        groups: PerDocument = None,
+        columns: Sequence[str] | None = None,
+        categorical: Sequence[str] = (),
+    ) -> Self:
+        """Take numeric and categorical columns: an array, a list of rows, a mapping of columns or a frame.
+
+        `columns` picks a frame's columns, or names an array's. `categorical` are numeric ones that hold
+        codes. A row with a missing value gets no cluster.
+        """
+        given = memory.columns_of(table, columns)
+        found = [column.name for column in given]
+        coded = [categorical] if isinstance(categorical, str) else categorical
+        kinds = memory.declared_categories(table) | {
+            found[names.position(name, found, "The table")] for name in coded
+        }
+        values = tables.make_table(given, kinds, bool(scale))
+        tables.check_usable(values)
+        notes: list[str] = []
+        ids = memory.index_of(table) if ids is None else ids
+        documents = memory.documents_of(len(values.values), ids, label, time, groups, notes)
+        return cls(with_source(tables.table_record(values, documents, notes), "table"))
+
+    @classmethod
+    def from_frame(cls, frame: object, **keys: object) -> Self:
+        """Read a pandas or Polars frame, a mapping of columns or a list of records as if it were a file.
+
+        `keys` are those of `corpus:` and `text:`, as in `from_frame(df, text="Abstract", time="Year")`.
+        """
+        corpus, text = _split(keys, path="frame")
+        return cls(training.from_rows(memory.rows_of(frame), corpus, text, installed()))
+
+    @classmethod
+    def read(cls, path: FilePath | Sequence[FilePath] | None = None, **keys: object) -> Self:
+        """Read a file, folder or glob, or `dataset="sotu"`. `keys` are those of `corpus:` and `text:`."""
+        corpus, text = _split(keys, path=[] if path is None else path)
+        return cls(training.read_corpus(corpus.resolved(Path.cwd()), text, installed()))
+
+    def like(self, data: object, **keys: object) -> "Corpus":
+        """New data, treated as this corpus was: texts, counts, a table's rows, a frame, or a file's `Path`.
+
+        A lone string is one text. For a file or a frame, `keys` are those of `corpus:`; for counts, the
+        `vocabulary` of their columns, if it is not this corpus's.
+        """
+        return Corpus(self._treat(data, keys), self._registry)
+
+    def _treat(self, data: object, keys: dict[str, object]) -> CorpusRecord:
+        trained, registry = self.record, self._registry or installed()
+        kind = trained.recipe.get("source", {}).get("kind", "counts")
+        if isinstance(data, os.PathLike):
+            return new.read_new(trained, Path(data), registry, None, **keys)
+        if isinstance(data, Corpus):
+            return new.new_corpus(trained, data.record, registry)
+        if memory.has_names(data) and (kind != "counts" or trained.table is not None):
+            return new.new_rows(
+                trained, memory.rows_of(data), corpus_settings(path="frame", **keys), registry
+            )
+        if unknown := set(keys) - {"vocabulary"}:
+            raise InputError(f"{min(unknown)!r} applies only to a file or a frame.")
+        if trained.table is not None:
+            table = tables.fill_table(trained.table, memory.columns_of(data, trained.table.columns))
+            return replace(
+                tables.table_record(table, Documents.numbered(len(table.values)), []), recipe=trained.recipe
+            )
+        if memory.is_counts(data):
+            counts, words = memory.counts_of(data, keys.get("vocabulary"))
+            same = words is None and counts.shape[1] == len(self.vocabulary)
+            return new.new_counts(trained, counts, self.vocabulary if same else words)
+        return new.new_texts(trained, memory.texts_of([data] if isinstance(data, str) else data), registry)
+
+    def write(self, path: FilePath, format: str | None = None, overwrite: bool = False) -> list[Path]:
+        """Write the rows as `ldac`, `uci`, `mm` or `mallet` (default: by the suffix), and return the files.
+
+        The first three put the vocabulary beside the counts, in `<path>.vocab`.
+        """
+        return write_corpus(self.record, Path(path), format, overwrite)
 
     @property
     def counts(self) -> Sparse:
+        """(rows, words) CSR. A row is a document, or with `passages` one of its passages."""
         return self.record.counts
 
     @property
     def vocabulary(self) -> list[str]:
         return self.record.vocabulary
+
+    @property
+    def ids(self) -> list[str]:
+        """One for each document, in input order."""
+        return self.record.documents.ids
+
+    @property
+    def parents(self) -> Ints:
+        """(rows,) each row's document, as a position in `ids`."""
+        return self.record.parents
+
+    @property
+    def language(self) -> str | None:
+        return self.record.language
+
+    @property
+    def notes(self) -> list[str]:
+        """What was chosen, dropped or left out on the way from the input."""
+        return self.record.notes
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __repr__(self) -> str:
+        record = self.record
+        parts = [f"{len(self):,} documents"]
+        if record.has_passages:
+            parts.append(f"{record.rows:,} passages")
+        parts.append(
+            f"{len(record.table.columns):,} columns" if record.table else f"{len(self.vocabulary):,} words"
+        )
+        if record.language:
+            parts.append(f"language {record.language}")
+        if unusable := record.rows - int(record.usable.sum()):
+            parts.append(f"{unusable:,} empty or unusable")
+        return f"<Corpus: {', '.join(parts)}>"
+
+
+def _split(keys: dict[str, object], path: object) -> tuple[CorpusSettings, TextSettings]:
+    known = [*CorpusSettings.model_fields, *TextSettings.model_fields]
+    if unknown := [key for key in keys if key not in known]:
+        raise InputError(f"Unknown setting {unknown[0]!r}. {suggest(unknown[0], known)}")
+    text = {key: value for key, value in keys.items() if key in TextSettings.model_fields}
+    corpus = {key: value for key, value in keys.items() if key not in text and value is not None}
+    return corpus_settings(**{**corpus, "path": path}), validated(TextSettings, text).resolved(Path.cwd())

@@ -28,6 +28,9 @@ class Source(Protocol):
     def text(self) -> str:
         """All of it, decoded."""
 
+    def head(self) -> str:
+        """Its first 200,000 characters or so, decoded."""
+
     def open(self) -> BinaryIO:
         """Its bytes, decompressed."""
 
@@ -44,7 +47,7 @@ class Cells:
 
     rows: Iterable[Sequence[object]]
     columns: Sequence[str] | None = None
-    """None if the header is among the rows, for topictk to find."""
+    """None if the header is among the rows, for topictk to find. With columns, a row is full or `()`."""
 
 
 @dataclass(frozen=True, eq=False)

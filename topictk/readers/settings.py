@@ -2,12 +2,16 @@
 
 import glob
 import os
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, TypeVar
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, ValidationError, field_validator, model_validator
 
 from topictk.core.component import Params
+from topictk.core.errors import InputError, suggest
+
+P = TypeVar("P", bound=Params)
 
 
 def _name(value: object) -> object:
@@ -58,6 +62,9 @@ class CorpusSettings(Params):
     )
     encoding: Name | None = Field(None, description="Such as utf-8 or cp1252. Default: detected.")
     separator: Name | None = Field(None, description="A CSV file's separator, or `tab`. Default: detected.")
+    quoted: bool | None = Field(
+        None, description="Whether quotation marks enclose a CSV file's cells. Default: detected."
+    )
     decimal: Literal["point", "comma"] | None = Field(
         None, description="The decimal mark, where the numbers don't settle it (1,234)."
     )
@@ -105,7 +112,24 @@ class CorpusSettings(Params):
         return self.model_copy(update={**update, "path": [_from(base, path) for path in self.path]})
 
 
+def corpus_settings(**keys: object) -> CorpusSettings:
+    return validated(CorpusSettings, keys)
+
+
+def validated(kind: type[P], keys: Mapping[str, object]) -> P:
+    """Settings from Python's keyword arguments."""
+    for key in keys:
+        if key not in kind.model_fields:
+            raise InputError(f"Unknown setting {key!r}. {suggest(key, kind.model_fields)}")
+    try:
+        return kind.model_validate(keys)
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = first["msg"].removeprefix("Value error, ")
+        raise InputError(f"{first['loc'][0]}: {cause}" if first["loc"] else cause) from None
+
+
 def _from(base: Path, written: str) -> str:
-    """A path that exists is taken literally. Any other is a pattern, in which `base` must match only itself."""
+    """A path that exists is literal. Any other is a pattern, in which `base` must match only itself."""
     path = Path(written).expanduser()
     return str(base / path if os.path.lexists(base / path) else Path(glob.escape(str(base))) / path)

@@ -1,0 +1,174 @@
+"""Treating new data as a training corpus was treated."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from topictk.core.corpus import CorpusRecord
+from topictk.core.errors import InputError
+from topictk.experiment.ingest.records import (
+    COLUMN_KEYS,
+    column_settings,
+    described,
+    table_columns,
+    text_record,
+)
+from topictk.numerics.arrays import Sparse
+from topictk.numerics.threads import Workers
+from topictk.readers import matrices, tables
+from topictk.readers.inputs import open_input
+from topictk.readers.items import read_items
+from topictk.readers.metadata import Collector
+from topictk.readers.names import fold, position
+from topictk.readers.roles import find_text
+from topictk.readers.rows import Rows
+from topictk.readers.settings import CorpusSettings, corpus_settings
+from topictk.registry import Registry
+
+
+def read_new(
+    trained: CorpusRecord, path: Path, registry: Registry, workers: Workers | None = None, **overrides: object
+) -> CorpusRecord:
+    """New documents in any format. `overrides` are keys of `corpus:`; one that is None is ignored."""
+    source = trained.recipe.get("source", {})
+    given = {key: value for key, value in overrides.items() if value is not None}
+    name = path.name.lower().removesuffix(".gz").removesuffix(".xz")
+    if source.get("format") in registry.readers and Path(name).suffix == source.get("suffix"):
+        given.setdefault("format", source["format"])
+    settings = corpus_settings(path=path, **given).resolved(Path.cwd())
+    # The training columns help to find the header and the sheet.
+    hinted = settings.model_copy(update={**_trained_columns(trained), **column_settings(settings)})
+    with open_input(hinted, registry.readers) as found:
+        if found.holds != "counts":
+            return new_rows(trained, found.rows(), settings, registry, found.metadata(), workers)
+        counts, words = found.counts()
+        documents = Collector(found.session, settings, found.metadata()).documents(counts.shape[0])
+        return described(new_counts(trained, counts, words), documents, found.session.notes)
+
+
+def new_rows(
+    trained: CorpusRecord,
+    rows: Rows,
+    given: CorpusSettings,
+    registry: Registry,
+    metadata: Rows | None = None,
+    workers: Workers | None = None,
+) -> CorpusRecord:
+    """The training columns serve where these rows have them. Those in `given` are required."""
+
+    def has(name: str) -> bool:
+        return rows.has(name) or (metadata is not None and metadata.has(name))
+
+    known = corpus_settings(path=given.path, **_trained_columns(trained))
+    usable: dict[str, object] = {
+        key: name
+        for key in ("id", "label", "time", "item", "count")
+        if (name := getattr(known, key)) and has(name)
+    }
+    usable |= {key: list(filter(has, getattr(known, key))) for key in ("text", "groups")}
+    settings = given.model_copy(update={**usable, **column_settings(given)})
+    collector = Collector(rows, settings, metadata, time_optional=not given.time)
+    if trained.table is not None:
+        columns = table_columns(rows, collector, trained.table.columns, workers)
+        table = tables.fill_table(trained.table, columns, settings.decimal, settings.date_order)
+        record = tables.table_record(table, collector.documents(), rows.session.notes)
+        record = replace(record, recipe=trained.recipe)
+    elif settings.item or (known.item and not given.text):
+        items = read_items(rows, collector, settings.model_copy(update={"item": settings.item or known.item}))
+        record = described(
+            new_counts(trained, items.counts, items.vocabulary), items.documents, rows.session.notes
+        )
+    else:
+        names = settings.text or find_text(rows, collector.taken)
+        if names != known.text and len(rows.columns) > 1 and not given.text and names != ["text"]:
+            rows.session.note(f"The text is taken from {' and '.join(map(repr, names))}.")
+        record = text_record(
+            rows, collector, names, lambda texts: new_texts(trained, texts, registry, workers)
+        )
+        record = described(record, collector.documents(), rows.session.notes)
+    return _with_trained_groups(record, trained)
+
+
+def new_texts(
+    trained: CorpusRecord, texts: Iterable[str], registry: Registry, workers: Workers | None = None
+) -> CorpusRecord:
+    from topictk.text.build import apply_recipe
+
+    _refuse_table(trained)
+    if not _is_text(trained):
+        raise InputError(
+            "This corpus was given as counts, so how its texts were split into words is unknown. "
+            "Give the new documents as counts too."
+        )
+    return apply_recipe(trained, texts, tokenizers=registry.tokenizers, workers=workers, spool=None)
+
+
+def new_counts(trained: CorpusRecord, counts: Sparse, words: Sequence[str] | None) -> CorpusRecord:
+    """Counts of `words`, or else with the columns that the training counts had."""
+    _refuse_table(trained)
+    if words is None:
+        words = _training_words(trained, counts.shape[1])
+    counts = matrices.aligned(counts, words, trained.vocabulary)
+    record = matrices.counts_record(counts, trained.vocabulary)
+    return replace(record, recipe=trained.recipe, language=trained.language)
+
+
+def new_corpus(trained: CorpusRecord, other: CorpusRecord, registry: Registry) -> CorpusRecord:
+    """Another corpus's documents: from their texts if it kept them, else from its counts or columns."""
+    if other.recipe is trained.recipe and other.vocabulary == trained.vocabulary:
+        return other
+    if trained.table is not None and other.table is not None:
+        columns = tables.columns_of(other.table)
+        chosen = [
+            columns[position(name, other.table.columns, "The new corpus")] for name in trained.table.columns
+        ]
+        record = tables.table_record(tables.fill_table(trained.table, chosen), other.documents, [])
+        return replace(record, recipe=trained.recipe)
+    if other.table is not None:
+        raise InputError("The new corpus is a table, but this one holds counts of words.")
+    if (texts := other.texts) is not None and _is_text(trained):
+        passages = groupby(range(other.rows), key=other.parents.__getitem__)
+        record = new_texts(trained, (" ".join(texts[row] for row in rows) for _, rows in passages), registry)
+    else:
+        record = replace(new_counts(trained, other.counts, other.vocabulary), parents=other.parents)
+    return replace(record, documents=other.documents)
+
+
+def _is_text(trained: CorpusRecord) -> bool:
+    return bool(
+        trained.recipe.get("source", {}).get("kind", "text" if trained.recipe else "counts") == "text"
+    )
+
+
+def _refuse_table(trained: CorpusRecord) -> None:
+    if trained.table is not None:
+        raise InputError(
+            f"This corpus is a table, so new data needs the columns {', '.join(trained.table.columns)}."
+        )
+
+
+def _training_words(trained: CorpusRecord, width: int) -> list[str]:
+    positions = trained.recipe.get("source", {}).get("positions")
+    if positions is not None:
+        word_at = dict(zip(positions, trained.vocabulary, strict=False))
+        return [word_at.get(column, "") for column in range(width)]
+    if width != len(trained.vocabulary):
+        raise InputError(
+            f"The new counts have {width:,} columns, but the corpus has {len(trained.vocabulary):,} words. "
+            "Give their vocabulary."
+        )
+    return trained.vocabulary
+
+
+def _trained_columns(trained: CorpusRecord) -> dict[str, object]:
+    source = trained.recipe.get("source", {})
+    columns = {key: source[key] for key in COLUMN_KEYS if key in source}
+    return columns if trained.table is None else {**columns, "columns": trained.table.columns}
+
+
+def _with_trained_groups(record: CorpusRecord, trained: CorpusRecord) -> CorpusRecord:
+    """A group keeps its training name, however the new file spells it."""
+    spelled = {fold(name): name for name in trained.documents.groups}
+    groups = {spelled.get(fold(name), name): levels for name, levels in record.documents.groups.items()}
+    return replace(record, documents=replace(record.documents, groups=groups))

@@ -1,0 +1,81 @@
+"""A quick look at a data file, for writing a config that fits it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import median
+
+from topictk.readers import names, roles
+from topictk.readers.cells import as_document
+from topictk.readers.inputs import open_input
+from topictk.readers.numbers import is_number
+from topictk.readers.rows import Rows
+from topictk.readers.settings import CorpusSettings
+from topictk.registry import Registry
+
+_MOST_COUNTED = 200_000
+
+
+@dataclass(frozen=True)
+class Survey:
+    format: str
+    documents: int
+    """Their number, or with `more` the number at which counting stopped."""
+    more: bool = False
+    words: int = 0
+    """The median length of the first documents."""
+    columns: list[str] = field(default_factory=list)
+    """None for a file of counts."""
+    text: list[str] = field(default_factory=list)
+    """The column or columns that are evidently the text. None if that is ambiguous, or there is no text."""
+    text_candidates: list[str] = field(default_factory=list)
+    """The columns that could be the text, likeliest first."""
+    numeric: list[str] = field(default_factory=list)
+    id: str | None = None
+    time: str | None = None
+    groups: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def survey(path: Path, registry: Registry) -> Survey:
+    with open_input(CorpusSettings(path=[str(path)]).resolved(Path.cwd()), registry.readers) as found:
+        if found.holds == "counts":
+            counts, _ = found.counts()
+            length = round(counts.sum() / counts.shape[0])
+            return Survey(found.format, counts.shape[0], words=length, notes=found.session.notes)
+        rows = found.rows()
+        choices = roles.text_choices(rows)
+        candidates = [name for choice in choices for name in choice]
+        id, time = roles.likely_id(rows), roles.likely_time(rows)
+        taken = {*candidates, id or "", time or ""}
+        groups = roles.likely_groups(rows, taken)
+        if found.holds == "document":
+            documents = len(found.files)
+        else:
+            documents = sum(1 for _ in zip(rows.select([]), range(_MOST_COUNTED + 1), strict=False))
+        if len({Path(file.name).parent for file, _ in found.files}) > 1 and "folder" not in groups:
+            groups.append("folder")
+        return Survey(
+            found.format,
+            min(documents, _MOST_COUNTED),
+            more=documents > _MOST_COUNTED,
+            words=_length(rows, choices[0]) if choices else 0,
+            columns=rows.columns,
+            text=choices[0] if len(choices) == 1 else [],
+            text_candidates=candidates,
+            numeric=[name for i, name in enumerate(rows.columns) if name != id and _is_numeric(rows, i)],
+            id=id,
+            time=time,
+            groups=groups,
+            notes=found.session.notes,
+        )
+
+
+def _length(rows: Rows, text: list[str]) -> int:
+    at = [names.positions(name, rows.columns)[0] for name in text]
+    texts = [as_document([row[i] for i in at]) for row in rows.sample]
+    return round(median([roles.count_words(text) for text in texts if text] or [0]))
+
+
+def _is_numeric(rows: Rows, position: int) -> bool:
+    values = roles.sample_of(rows, position)
+    return bool(values) and all(map(is_number, values))

@@ -1,0 +1,140 @@
+"""Reading the corpus that models are fitted on."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from topictk.core.corpus import CorpusRecord
+from topictk.core.errors import InputError
+from topictk.experiment.ingest.records import (
+    column_settings,
+    described,
+    table_columns,
+    text_record,
+    with_source,
+)
+from topictk.numerics.threads import Workers
+from topictk.readers import matrices, tables
+from topictk.readers.inputs import Input, open_input
+from topictk.readers.items import read_items
+from topictk.readers.metadata import Collector
+from topictk.readers.roles import find_text
+from topictk.readers.rows import Rows
+from topictk.readers.settings import CorpusSettings
+from topictk.registry import Registry
+from topictk.text.settings import TextSettings
+
+
+def read_corpus(
+    corpus: CorpusSettings,
+    text: TextSettings,
+    registry: Registry,
+    workers: Workers | None = None,
+    spool: Path | None = None,
+) -> CorpusRecord:
+    """Read, tokenise and count, in one pass. With `spool`, the texts go to that folder and not to memory."""
+    if corpus.dataset:
+        corpus = corpus.model_copy(
+            update={"time": corpus.time or "year", "groups": corpus.groups or ["party"]}
+        )
+    with open_input(corpus, registry.readers) as found:
+        if found.holds == "counts":
+            record = _from_counts(found, text)
+        elif corpus.vocabulary:
+            raise InputError(
+                f"corpus.vocabulary is for files of counts, but this is read as {found.format}. "
+                "Remove it, or set corpus.format to ldac, uci or mm."
+            )
+        else:
+            record = from_rows(found.rows(), corpus, text, registry, found.metadata(), workers, spool)
+        if corpus.format and found.files:
+            record.recipe["source"] |= {"format": found.format, "suffix": found.files[0][0].suffix}
+        return record
+
+
+def input_files(corpus: CorpusSettings, registry: Registry) -> list[Path]:
+    """Every file that `read_corpus` would open."""
+    with open_input(corpus, registry.readers) as found:
+        return found.paths()
+
+
+def from_rows(
+    rows: Rows,
+    settings: CorpusSettings,
+    text: TextSettings,
+    registry: Registry,
+    metadata: Rows | None = None,
+    workers: Workers | None = None,
+    spool: Path | None = None,
+) -> CorpusRecord:
+    from topictk.text.build import build_corpus
+    from topictk.text.pruning import prune_counts
+
+    collector = Collector(rows, settings, metadata)
+    if settings.item:
+        if not settings.count and rows.has("count"):
+            settings = settings.model_copy(update={"count": "count"})
+        record = prune_counts(read_items(rows, collector, settings), text)
+        record = replace(record, notes=[*rows.session.notes, *record.notes])
+        return with_source(record, "items", **column_settings(settings))
+    if settings.columns:
+        return _from_table(rows, collector, settings, workers)
+    if not settings.text:
+        settings = settings.model_copy(update={"text": find_text(rows, collector.taken)})
+        if len(rows.columns) > 1 and settings.text != ["text"]:
+            chosen = " and ".join(map(repr, settings.text))
+            rows.session.note(f"The text is taken from {chosen}. To change that, set corpus.text.")
+    record = text_record(
+        rows,
+        collector,
+        settings.text,
+        lambda texts: build_corpus(
+            texts,
+            text,
+            passages=settings.passages,
+            tokenizers=registry.tokenizers,
+            workers=workers,
+            spool=spool,
+        ),
+    )
+    record = described(record, collector.documents(), rows.session.notes)
+    return with_source(record, "text", **column_settings(settings))
+
+
+def _from_table(
+    rows: Rows, collector: Collector, settings: CorpusSettings, workers: Workers | None
+) -> CorpusRecord:
+    names = [rows.spelled(name) for name in settings.columns]
+    categorical = {rows.spelled(name) for name in settings.categorical}
+    if stray := categorical.difference(names):
+        raise InputError(
+            f"corpus.categorical has {min(stray)!r}, which is not in corpus.columns. Add it there."
+        )
+    columns = table_columns(rows, collector, names, workers)
+    table = tables.make_table(columns, categorical, settings.scale, settings.decimal, settings.date_order)
+    tables.check_usable(table)
+    if kinds := [
+        name for name, levels in zip(names, table.levels, strict=True) if levels and name not in categorical
+    ]:
+        rows.session.note(f"Read as categories: {', '.join(kinds)}.")
+    record = tables.table_record(table, collector.documents(), rows.session.notes)
+    return with_source(record, "table", **column_settings(settings))
+
+
+def _from_counts(found: Input, text: TextSettings) -> CorpusRecord:
+    from topictk.text.pruning import prune_counts
+
+    settings = found.settings
+    if unfit := [key for key in ("text", "item", "columns", "passages") if getattr(settings, key)]:
+        raise InputError(
+            f"{found.files[0][0].name} holds counts, so corpus.{unfit[0]} doesn't apply. Remove it."
+        )
+    counts, words = found.counts()
+    if words is None:
+        words = matrices.numbered_words(counts.shape[1])
+        found.session.note("The words are numbered from word1. To name them, set corpus.vocabulary.")
+    documents = Collector(found.session, settings, found.metadata()).documents(counts.shape[0])
+    record = prune_counts(matrices.counts_record(counts, words, documents), text)
+    column_of = {word: column for column, word in enumerate(words)}
+    record = replace(record, notes=[*found.session.notes, *record.notes])
+    # New counts that come without a vocabulary number their words as this file did, before pruning.
+    return with_source(record, "counts", positions=[column_of[word] for word in record.vocabulary])

@@ -1,0 +1,109 @@
+"""A cell's value as text, whatever the format stored it as."""
+
+import datetime
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from topictk.core.errors import InputError
+from topictk.numerics.arrays import Array
+
+SHEET_ERRORS = frozenset({"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"})
+NO_TEXT = frozenset({"NA", "N/A", "NaN", "nan", "<NA>", "None", "NULL", "null", "[No abstract available]"})
+"""What R, pandas, databases and Scopus write in place of a text."""
+NO_VALUE = SHEET_ERRORS | {"", "na", "n/a", "n.a.", "nan", "nat", "<na>", "none", "null", "-", "–", ".", "?"}
+"""In a column of numbers or dates, in any letter case."""
+Values: TypeAlias = Sequence[object] | Array
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """Stands in for the text of a file that could not be read."""
+
+    status: str
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One value for each document, and how to point the user to it."""
+
+    name: str
+    cells: Values
+    place: Callable[[int], str]
+
+    def error(self, position: int, cause: str) -> InputError:
+        value = shorten(as_text(self.cells[position]))
+        return InputError(f"{self.place(position)}, column {self.name!r}: {value!r} {cause}")
+
+
+def as_text(cell: object) -> str:
+    """A missing value is "", and a spreadsheet's 1.0 is "1"."""
+    if isinstance(cell, str):
+        return str(cell)
+    if cell is None or isinstance(cell, Unreadable):
+        return ""
+    if isinstance(cell, np.datetime64):
+        return as_text(cell.astype("datetime64[us]").item())
+    if isinstance(cell, bool | np.bool_):
+        return "true" if cell else "false"
+    if isinstance(cell, float | np.floating):
+        if cell.is_integer() and abs(float(cell)) < 1e21:
+            return str(int(cell))
+        return "" if math.isnan(cell) else str(cell)
+    if isinstance(cell, bytes):
+        return cell.decode("utf-8", "replace")
+    if isinstance(cell, Mapping | list | tuple | np.ndarray):
+        return " ".join(filter(None, map(as_text, cell.values() if isinstance(cell, Mapping) else cell)))
+    if type(cell).__name__ in ("NAType", "NaTType"):  # pandas's missing values, without importing pandas
+        return ""
+    if isinstance(cell, datetime.datetime) and not cell.tzinfo and cell.time() == datetime.time():
+        return cell.date().isoformat()
+    return str(cell)
+
+
+def as_document(cells: Iterable[object]) -> str:
+    """The text of a document's columns, less those that are missing."""
+    texts = (as_text(cell).strip() for cell in cells)
+    return "\n\n".join(text for text in texts if text and text not in NO_TEXT and text != "#N/A")
+
+
+def as_id(cell: object) -> str:
+    return clean(as_text(cell).strip())
+
+
+def clean(text: str) -> str:
+    """Accents in one form, and nothing that UTF-8 can't hold."""
+    return text if text.isascii() else unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text))
+
+
+def categories(cells: Values, known: Iterable[str] = ()) -> list[str | None]:
+    """Each cell as a category, or None where it is missing. `known` are the levels of earlier data."""
+    texts = [as_text(cell) for cell in cells]
+    levels = {text: " ".join(clean(text).split()) for text in {*texts, *known}}
+    missing = {"", "NaN", "nan", "<NA>", "NULL", *(error.upper() for error in SHEET_ERRORS)}
+    # NA is R's missing value, unless it stands among codes, as North America or Namibia.
+    if not any(re.fullmatch("[A-Z]{2}", level) for level in set(levels.values()) - {"NA"}):
+        missing.add("NA")
+    # pandas writes whole numbers as 1.0 once one is missing.
+    whole = all(re.fullmatch(r"-?\d+\.0", level) for level in set(levels.values()) - missing)
+    names = {
+        text: None if level in missing else level[:-2] if whole else level for text, level in levels.items()
+    }
+    return [names[text] for text in texts]
+
+
+def shorten(text: str, length: int = 60) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def some(names: Sequence[object], count: int = 3) -> str:
+    """The first few of a list, for a message."""
+    shown = ", ".join(shorten(str(name)) for name in names[:count])
+    return f"{shown} and {len(names) - count:,} more" if len(names) > count else shown

@@ -1,0 +1,135 @@
+"""CSV and TSV. DuckDB tells the dialect, and the standard library parses, as it can name a faulty row."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from topictk.core.errors import InputError
+from topictk.core.reader import Cells, Reader, Source
+from topictk.readers import limits
+from topictk.readers.formats.duck import connection
+from topictk.readers.header import SEARCHED
+from topictk.readers.names import TEXT, USUAL, asked_for, fold
+
+_SNIFF = """SELECT Delimiter, Quote, Escape, len(Columns) FROM
+    sniff_csv(?, all_varchar = true, header = false, comment = '', ignore_errors = true)"""
+_NO_SEPARATOR = "\uffff"
+
+
+@dataclass(frozen=True)
+class _Dialect:
+    separator: str
+    quoted: bool = True
+    escape: str | None = None
+    width: int = 0
+    """The cells that every row must have, where quotation marks were only guessed to be plain text."""
+
+
+class Csv(Reader):
+    """CSV and TSV, in any usual separator and encoding: one row for each document."""
+
+    name = "csv"
+    suffixes = (".csv", ".tsv", ".tab", ".txt")
+
+    def recognises(self, source: Source) -> bool:
+        if not re.search(r"\.txt(\.[gx]z)?$", source.name.lower()) or source.options.get("separator"):
+            return True
+        lines = [line for line in source.head().split("\n")[:SEARCHED] if line.strip()]
+        names = _names_in(lines[0]) if lines else []
+        asked = asked_for(source.options) - {"text", "id", "folder", "file"}
+        if asked.intersection(names) or (
+            len(names) > 1 and {"id", *TEXT}.intersection(names) and max(map(len, names)) < 30
+        ):
+            return True
+        tabs = {line.strip(" ").count("\t") for line in lines[:-1] or lines}
+        return len(lines) > 1 and len(tabs) == 1 and all("\t" in line.strip() for line in lines[:-1])
+
+    def read(self, source: Source) -> Cells:
+        return Cells(_rows(source))
+
+
+def _rows(source: Source) -> Iterator[list[str]]:
+    head = source.head()
+    stated = re.match(r'"?sep=(.)"?[,;\t ]*\n', head)  # Excel's hint
+    dialect = _dialect(source, head, stated[1] if stated else None)
+    if dialect.separator == _NO_SEPARATOR and not source.options.get("separator"):
+        source.note("Read as a single column.")
+    csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT))
+    lines = (line + "\n" for line in source.lines())
+    if stated:
+        next(lines)
+    parser = csv.reader(
+        lines,
+        delimiter=dialect.separator,
+        quoting=csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE,
+        escapechar=dialect.escape,
+        skipinitialspace=True,
+        strict=True,
+    )
+    number = line = 0
+    try:
+        for row in parser:
+            number, line = number + 1, parser.line_num
+            if dialect.width and len(row) < dialect.width and number > SEARCHED and any(row):
+                raise InputError(
+                    f"{source.name}, row {number} has too few cells, as if a quoted text ran over several "
+                    "lines. Set corpus.quoted to true if so, and else to false."
+                )
+            yield row
+    except csv.Error as error:
+        line += 1 + bool(stated)
+        place = f"{source.name}, row {number + 1}" + (f" (line {line})" if line != number + 1 else "")
+        raise _explained(str(error), place) from None
+
+
+def _explained(fault: str, place: str) -> InputError:
+    if "field limit" in fault:
+        return limits.too_long(f"A cell of {place},")
+    if "end of data" in fault:
+        cause = "opens a quotation mark that never closes. If the file was cut off, export it again"
+    else:
+        cause = (
+            'has a quotation mark inside a quoted cell, or one that never closes. Write an inner one as ""'
+        )
+    return InputError(f"{place} {cause}. If cells are never quoted, set corpus.quoted to false.")
+
+
+def _dialect(source: Source, head: str, stated: str | None) -> _Dialect:
+    import duckdb
+
+    sample = _from_header(head[head.index("\n") + 1 :] if stated else head, source)
+    try:
+        with connection(sample.replace("\0", "")) as (database, file):
+            separator, quote, escape, width = database.execute(_SNIFF, [file]).fetchall()[0]
+    except duckdb.Error:  # It finds nothing to go by, as in an empty file: the standard dialect applies.
+        separator, quote, escape, width = ",", '"', "", 2
+    separator = source.options.get("separator") or stated or (separator if width > 1 else _NO_SEPARATOR)
+    quoted = source.options.get("quoted")
+    if quoted is None:
+        # Programs that write tabs often quote nothing, so that a text may start with a quotation mark.
+        tabs = {line.count("\t") for line in sample.split("\n") if line.strip()}
+        if separator == "\t" and '"' in sample and quote != '"' and len(tabs) == 1:
+            return _Dialect("\t", quoted=False, width=width)
+    return _Dialect(str(separator), quoted is not False, "\\" if escape == "\\" else None)
+
+
+def _from_header(head: str, source: Source) -> str:
+    """Whole lines from the likely header on, as a title above it says nothing of the dialect."""
+    lines = head.split("\n")
+    lines = lines[:-1] if len(head) > 100_000 and len(lines) > 1 else lines
+    known = USUAL | asked_for(source.options)
+    given = source.options.get("header")
+    if isinstance(given, int):
+        start = max(given - 1, 0)
+    else:
+        top = [len(known.intersection(_names_in(line))) for line in lines[:SEARCHED]]
+        gaps = [i + 1 for i, line in enumerate(lines[:8]) if not line.strip()]
+        start = top.index(max(top)) if any(top) else gaps[0] if gaps else 0
+        if "".join(lines[:start]).count('"') % 2:  # It is inside a quoted cell.
+            start = 0
+    return "\n".join(lines[start:]).strip("\n") + "\n"
+
+
+def _names_in(line: str) -> list[str]:
+    return [fold(name.strip('" ')) for name in re.split(r"[,;\t|]", line[:5000])]

@@ -1,0 +1,105 @@
+"""JSON and JSON Lines."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+
+from topictk.core.errors import InputError
+from topictk.core.reader import Reader, Source
+from topictk.readers.cells import some
+from topictk.readers.names import USUAL, asked_for, fold
+
+# Not strict: a raw tab or line break inside a string has only one reading.
+_decode = json.JSONDecoder(strict=False).decode
+
+
+class JsonLines(Reader):
+    """JSON Lines: one object, or one string, on each line."""
+
+    name = "jsonl"
+    suffixes = (".jsonl", ".ndjson", ".json")
+
+    def recognises(self, source: Source) -> bool:
+        head = source.head().lstrip()
+        if re.search(r"\.json(\.[gx]z)?$", source.name.lower()):
+            first, _, rest = head.partition("\n")
+            return first.startswith("{") and first.rstrip().endswith("}") and rest.lstrip().startswith("{")
+        return not re.match(r"\[\s*[{\n]", head)
+
+    def read(self, source: Source) -> Iterator[Mapping[str, object]]:
+        for number, line in enumerate(source.lines(), 1):
+            if line and not line.isspace():
+                value = _parse(line, source.name, number)
+                yield value if isinstance(value, dict) else _record(value, f"{source.name}, line {number}")
+
+
+class Json(Reader):
+    """JSON: a list of objects or of strings, an object that holds one, or a single object."""
+
+    name = "json"
+    suffixes = (".json", ".jsonl", ".ndjson")
+
+    def read(self, source: Source) -> Iterator[Mapping[str, object]]:
+        value = _parse(source.text(), source.name, 1)
+        values = _unwrapped(value, source) if isinstance(value, dict) else value
+        for number, item in enumerate(values if isinstance(values, list) else [values], 1):
+            yield _record(item, f"{source.name}, record {number}")
+
+
+def _parse(text: str, file: str, first_line: int) -> object:
+    try:
+        return _decode(text)
+    except json.JSONDecodeError as error:
+        place = f"{file}, line {first_line + error.lineno - 1}, character {error.colno}"
+        raise InputError(
+            f"{place}, is not valid JSON ({error.msg.removesuffix(' at').lower()}). Correct it. "
+            "For one object on each line, corpus.format is jsonl; for a single list, json."
+        ) from None
+    except (RecursionError, ValueError):
+        raise InputError(
+            f"{file}, line {first_line}, nests too deeply or has a number that is too long. Correct it."
+        ) from None
+
+
+def _record(value: object, place: str) -> Mapping[str, object]:
+    if isinstance(value, dict):
+        return value
+    tokens = isinstance(value, list) and all(isinstance(token, str) for token in value)
+    if value is None or isinstance(value, str) or tokens:
+        return {"text": value}
+    raise InputError(f'{place} is neither an object nor a text. Write a document as {{"text": "..."}}.')
+
+
+def _unwrapped(whole: dict[str, object], source: Source) -> list[object]:
+    """The records inside an object, in the shapes that APIs and pandas write."""
+    known = USUAL | asked_for(source.options)
+    named = any(fold(key) in known for key in whole)
+    lists = {key: value for key, value in whole.items() if isinstance(value, list)}
+    objects = {key: value for key, value in whole.items() if isinstance(value, dict)}
+    if lists.keys() >= {"columns", "data"} and all(isinstance(row, list) for row in lists["data"]):
+        if any(len(row) != len(lists["columns"]) for row in lists["data"]):
+            raise InputError(f"{source.name}: `data` has rows that don't match `columns`. Export it again.")
+        return [dict(zip(map(str, lists["columns"]), row, strict=True)) for row in lists["data"]]
+    if whole and len(objects) == len(whole):
+        rows = list(dict.fromkeys(key for column in objects.values() for key in column))
+        if named or all(key.isdigit() for key in rows):
+            return [{name: column.get(row) for name, column in objects.items()} for row in rows]
+        return [{"id": key, **record} for key, record in objects.items()]
+    if any(
+        fold(key) in known - {"id", "title", "date"} and isinstance(value, str)
+        for key, value in whole.items()
+    ):
+        return [whole]
+    tables = [key for key, items in lists.items() if items and all(isinstance(item, dict) for item in items)]
+    if len(tables) > 1:
+        raise InputError(
+            f"{source.name} holds several lists of records ({some(tables)}). Save one by itself."
+        )
+    if tables:
+        source.note(f"Read the records under {tables[0]!r}.")
+        return list(lists[tables[0]])
+    if whole and len(lists) == len(whole) and len({len(items) for items in lists.values()}) == 1:
+        return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+    if not named and all(isinstance(value, str) for value in whole.values()):
+        return [{"id": key, "text": text} for key, text in whole.items()]
+    return [whole]

@@ -1,0 +1,82 @@
+"""Finding the header among a sheet's first rows, below any title."""
+
+import re
+from collections.abc import Collection, Sequence
+from statistics import fmean
+
+from topictk.readers.dates import is_date
+from topictk.readers.names import USUAL, fold
+from topictk.readers.numbers import is_number
+
+SEARCHED = 30
+"""The header is among this many rows."""
+
+Row = Sequence[str]
+
+
+def find_header(rows: Sequence[Row], wanted: Collection[str]) -> int | None:
+    """The header's position in `rows` (stripped cells, blank rows included), or None if there is none.
+
+    `wanted` are the folded names that the user asked for.
+    """
+    filled = [i for i, row in enumerate(rows) if any(row)]
+    searched = filled[:SEARCHED]
+    if not searched:
+        return None
+    first_full = next((i for i in searched if _spans(rows[i], rows[i + 1 :])), searched[0])
+    candidates = [i for i in searched if i <= first_full]
+    # A title or an export's details can be as wide as the table. Then a later row must prove itself.
+    for i in searched[len(candidates) :]:
+        after_gap = not any(rows[i - 1])
+        named = _count(rows[i], wanted) + _count(rows[i], USUAL) - _count(rows[i], USUAL.intersection(wanted))
+        if named >= (1 if after_gap else 2) or (after_gap and _votes(rows[i], rows[i + 1 :]) >= 2):
+            candidates.append(i)
+
+    def merit(i: int) -> tuple[int, int, bool, int, int]:
+        names = _count(rows[i], USUAL) if not _is_detail(rows[i]) else 0
+        return _count(rows[i], wanted), names, i >= first_full, _votes(rows[i], rows[i + 1 :]), -i
+
+    best = max(candidates, key=merit)
+    asked, usual, _, votes, _ = merit(best)
+    return best if asked or usual or votes >= 0 else None
+
+
+def _count(row: Row, names: Collection[str]) -> int:
+    return len({fold(cell) for cell in row if len(cell) < 1000}.intersection(names))
+
+
+def _is_detail(row: Row) -> bool:
+    """Such as "Date,2020-03-14" or "Query:,topic models"."""
+    cells = [cell for cell in row if cell]
+    return len(cells) == 2 and (cells[0].endswith(":") or is_date(cells[1]))
+
+
+def _spans(row: Row, below: Sequence[Row]) -> bool:
+    """Whether it has a cell above most of the columns in use. An index's column has no name."""
+    below = [other for other in below if any(other)]
+    counts = [
+        sum(1 for other in below if i < len(other) and other[i]) for i in range(max(map(len, [row, *below])))
+    ]
+    used = [i for i, count in enumerate(counts) if count > len(below) / 10]
+    named = sum(1 for i in used if i == 0 or (i < len(row) and row[i]))
+    return 3 * named >= 2 * len(used) and not (_is_detail(row) and len(used) > 2)
+
+
+def _votes(row: Row, below: Sequence[Row]) -> int:
+    """Cells that are unlike the column beneath them, less those that are like it."""
+    votes = 0
+    for i, cell in enumerate(row[:100]):
+        column = [other[i] for other in below[:SEARCHED] if i < len(other) and other[i]]
+        if not cell or not column:
+            continue
+        if 2 * sum(map(_is_value, column)) > len(column):
+            votes += -1 if _is_value(cell) else 1
+        elif column.count(cell) > 0 and len(set(column)) < len(column):
+            votes -= 1
+        elif fmean(map(len, column)) > 30 and not re.search(r"[?:？]|^(Q\d|Please)", cell[-200:]):
+            votes += 1 if len(cell) <= 20 else -1 if len(cell) > 40 else 0
+    return votes
+
+
+def _is_value(cell: str) -> bool:
+    return len(cell) < 50 and any(map(str.isdigit, cell)) and (is_number(cell) or is_date(cell))

@@ -1,0 +1,106 @@
+"""Which columns evidently hold the text and the ids, and which look like times and groups."""
+
+import re
+from collections.abc import Collection
+
+from topictk.core.errors import InputError
+from topictk.readers import names
+from topictk.readers.cells import NO_TEXT, as_text, some
+from topictk.readers.dates import is_date
+from topictk.readers.numbers import is_missing, is_number
+from topictk.readers.rows import Rows
+
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
+"""Thai, Lao, Japanese and Chinese put no spaces between words."""
+
+
+def sample_of(rows: Rows, position: int) -> list[str]:
+    """A column's first values, less the missing."""
+    texts = (as_text(row[position]).strip() for row in rows.sample if position < len(row))
+    return [text for text in texts if text and text not in NO_TEXT]
+
+
+def text_choices(rows: Rows, taken: Collection[str] = ()) -> list[list[str]]:
+    """The ways to make the text, likeliest first. One alone is evident; each is a list of columns to join."""
+    free = {i: name for i, name in enumerate(rows.columns) if name not in taken}
+    by_name = {names.fold(name): name for name in free.values()}
+    if "text" in by_name and len(names.positions(by_name["text"], rows.columns)) == 1:
+        return [[by_name["text"]]]
+    for pair in names.TITLE_AND_ABSTRACT:
+        if by_name.keys() >= set(pair):
+            return [[by_name[name] for name in pair]]
+    weights = {i: _prose(sample_of(rows, i)) for i, name in free.items() if names.fold(name) != "id"}
+    best = max(weights.values(), default=(False, 0))
+    likely = [i for i, (worded, size) in weights.items() if worded == best[0] and 4 * size > best[1]]
+    likely.sort(key=weights.__getitem__, reverse=True)
+    named = [i for i in likely if names.fold(free[i]) in names.TEXT]
+    if "ti" in by_name and "pt" in by_name:  # a Web of Science export without abstracts
+        return [[by_name["ti"]]]
+    return [[free[i] if rows.columns.count(free[i]) == 1 else f"column{i + 1}"] for i in named or likely]
+
+
+def find_text(rows: Rows, taken: Collection[str] = ()) -> list[str]:
+    choices = text_choices(rows, taken)
+    if len(choices) == 1:
+        return choices[0]
+    if choices:
+        likely = some([repr(name) for name, *_ in choices], 6)
+        raise InputError(
+            f"{rows.name} has several columns that could be the text: {likely}. "
+            "Set corpus.text to one of them, or to a list of those to join."
+        )
+    if not rows.sample:
+        raise InputError(f"{rows.name} has no rows of data. Check that the export finished.")
+    raise InputError(
+        f"{rows.name} has no evident column of text among {some(rows.columns, 8)}. "
+        "Set corpus.text, or corpus.columns to cluster by numbers and categories."
+    )
+
+
+def find_id(rows: Rows) -> str | None:
+    found = names.positions("id", rows.columns)
+    return rows.columns[found[0]] if len(found) == 1 else None
+
+
+def likely_id(rows: Rows) -> str | None:
+    for i, name in enumerate(rows.columns):
+        values = sample_of(rows, i)
+        named = re.search(r"(?i:^(doi|eid|ut|pmid|key)$|[ _]id$)|[a-z](Id|ID)$", name)
+        if named and len(set(values)) == len(rows.sample):
+            return find_id(rows) or name
+    return find_id(rows)
+
+
+def likely_time(rows: Rows) -> str | None:
+    dated = []
+    for i, name in enumerate(rows.columns):
+        values = [value for value in sample_of(rows, i) if not is_missing(value)]
+        named = names.fold(name) in names.TIME
+        if len(set(values)) > 1 and all(named if is_number(value) else is_date(value) for value in values):
+            dated.append(name)
+    return names.first_named(names.TIME, dated) or next(iter(dated), None)
+
+
+def likely_groups(rows: Rows, taken: Collection[str]) -> list[str]:
+    """Columns of a few short values, each of which recurs."""
+    groups = []
+    for i, name in enumerate(rows.columns):
+        values = sample_of(rows, i)
+        levels = set(values)
+        few = 2 <= len(levels) <= min(20, len(values) / 3) and max(map(len, levels)) <= 40
+        if few and name not in taken and rows.columns.count(name) == 1:
+            groups.append(name)
+    return groups
+
+
+def count_words(text: str) -> int:
+    """Roughly: two characters make a word where there are no spaces."""
+    return len(text.split()) + len(_UNSPACED.findall(text)) // 2
+
+
+def _prose(values: list[str]) -> tuple[bool, int]:
+    """Whether the values run to several words, and the letters in the distinct ones, URLs aside."""
+    distinct = [value[:5000] for value in set(values) if not re.fullmatch(r"\S+(://|@)\S+", value[:500])]
+    distinct = [value for value in distinct if not is_number(value) and not is_date(value)]
+    worded = sum(" " in value or bool(_UNSPACED.search(value)) for value in distinct)
+    return 4 * worded > len(distinct), sum(sum(map(str.isalpha, value)) for value in distinct)
