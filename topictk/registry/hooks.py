@@ -120,7 +120,7 @@ def declaration_fault(component: object, contract: type[Component]) -> str | Non
     if not (inspect.isclass(component.params) and issubclass(component.params, Params)):
         return "needs `params` to be a class derived from topictk.plugin.Params."
     for attribute in ("references", "accepts", "metadata", "requires", "suffixes"):
-        if isinstance(value := getattr(component, attribute, None), str):
+        if not isinstance(value := getattr(component, attribute, None), tuple | list | None):
             return f"needs a tuple, with its comma: {attribute} = ({value!r},)."
     for attribute, known in (("metadata", ("time", "groups")), ("requires", ("words", "tokens", "label"))):
         for value in getattr(component, attribute, None) or ():

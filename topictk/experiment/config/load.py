@@ -1,7 +1,6 @@
 """From a config, a data file or a mapping to a checked experiment."""
 
 import os
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -14,17 +13,13 @@ from topictk.experiment.config.models import Models, default_backends
 from topictk.experiment.config.nodes import Node, from_python
 from topictk.experiment.config.overrides import Override, overridden, read_overrides
 from topictk.experiment.config.parsing import read_yaml
-from topictk.experiment.config.paths import existing_file, located, matches, missing
+from topictk.experiment.config.paths import CONFIG_SUFFIX, data_stem, existing_file, located, matches, missing
 from topictk.experiment.config.problems import Problems
 from topictk.experiment.config.scores import Scores, default_scores
 from topictk.experiment.config.sweeps import read_seeds
 from topictk.experiment.config.validation import as_json
 from topictk.experiment.spec import Experiment, ModelSpec, Selection
 from topictk.registry import LocalPlugin, Registry, with_local
-
-# Notepad adds .txt to a name without showing it.
-_CONFIG_SUFFIX = re.compile(r"\.ya?ml(\.txt)?$", re.IGNORECASE)
-_DATA_SUFFIX = re.compile(r"(?<=.)(\.\w+)?\.(gz|bz2|xz|zst)$|(?<=.)\.\w+$", re.IGNORECASE)
 
 
 def load_experiment(
@@ -93,7 +88,7 @@ def _read(source: Path | Mapping[str, Any], problems: Problems) -> tuple[Node, P
         return from_python(source, "config"), None
     if not matches(str(source)):
         raise InputError(missing(source.absolute()))
-    if not _CONFIG_SUFFIX.search(source.name) or source.is_dir():
+    if not CONFIG_SUFFIX.search(source.name) or source.is_dir():
         return from_python({"corpus": {"path": source}}, str(source), keyed=False), None
     root = read_yaml(source, problems)
     if not isinstance(root.value, dict):
@@ -144,19 +139,11 @@ def _plugins(node: Node, base: Path, problems: Problems) -> tuple[Registry, list
 def _stem(file: Path | None, corpus: Node) -> str:
     """The default run folder's name: the config's, or else the data's."""
     if file:
-        return _CONFIG_SUFFIX.sub("", file.name) or "run"
+        return CONFIG_SUFFIX.sub("", file.name) or "run"
     named = [
         item for key in ("dataset", "path") if key in corpus.entries for item in corpus.entries[key].items
     ]
     return data_stem(str(named[0].value)) if named else "run"
-
-
-def data_stem(written: str) -> str:
-    """`papers` for papers.csv.gz, for the folder papers, and for papers/*.txt."""
-    path = Path(os.path.normpath(Path(written).absolute()))
-    while not os.path.lexists(path) and re.search(r"[*?\[]", path.name):
-        path = path.parent
-    return (path.name if os.path.isdir(path) else _DATA_SUFFIX.sub("", path.name)) or "run"  # noqa: PTH112
 
 
 def _as_written(model: ModelSpec) -> dict[str, Any]:

@@ -11,6 +11,9 @@ from topictk.experiment.config.nodes import Node, shown
 from topictk.experiment.config.problems import Problems
 from topictk.experiment.config.syntax import BACKSLASH
 
+# Notepad adds .txt to a name without showing it.
+CONFIG_SUFFIX = re.compile(r"\.ya?ml(\.txt)?$", re.IGNORECASE)
+_DATA_SUFFIX = re.compile(r"(?<=.)(\.\w+)?\.(gz|bz2|xz|zst)$|(?<=.)\.\w+$", re.IGNORECASE)
 _ESCAPED = re.compile("[\x00-\x1f\x85\u2028\u2029]")
 _DRIVE = re.compile(r"[A-Za-z]:[/\\]")
 
@@ -51,6 +54,14 @@ def existing_file(node: Node, key: str, base: Path, problems: Problems, otherwis
 
 def matches(pattern: str) -> bool:
     return os.path.lexists(pattern) or any(glob.iglob(pattern, recursive=True))  # noqa: PTH207
+
+
+def data_stem(written: str) -> str:
+    """`papers` for papers.csv.gz, for the folder papers, and for papers/*.txt."""
+    path = Path(os.path.normpath(Path(written).absolute()))
+    while not os.path.lexists(path) and re.search(r"[*?\[]", path.name):
+        path = path.parent
+    return (path.name if os.path.isdir(path) else _DATA_SUFFIX.sub("", path.name)) or "run"  # noqa: PTH112
 
 
 def missing(path: Path) -> str:

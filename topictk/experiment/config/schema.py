@@ -3,6 +3,7 @@
 It never refuses a valid config, so it leaves to `topictk check` what only the code can tell.
 """
 
+import json
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
@@ -26,6 +27,10 @@ _SPELLINGS: dict[str, Schema] = {
     "number": _NUMERAL,
     "boolean": {"type": ["string", "number"]},
 }
+
+
+def schema_text(registry: Registry) -> str:
+    return json.dumps(config_schema(registry), indent=1)
 
 
 def config_schema(registry: Registry) -> Schema:
