@@ -3,9 +3,9 @@
 import numpy as np
 import scipy.sparse as sp
 from numpy.random import Generator
-from threadpoolctl import threadpool_limits
 
 from topictk.numerics.arrays import Array, Floats, Ints, Matrix, Sparse
+from topictk.numerics.threads import serial_blas
 
 _DIMENSIONS = 40
 _NEIGHBOURS = 8
@@ -23,7 +23,7 @@ def layout(matrix: Matrix) -> Floats:
     """
     random = np.random.default_rng(0)
     # One thread, since the descent would magnify any change in BLAS's rounding.
-    with threadpool_limits(1, "blas"):
+    with serial_blas():
         vectors = _latent(matrix, random) if sp.issparse(matrix) else np.asarray(matrix, np.float64)
         places = _principal(vectors)
         if sp.issparse(matrix) and len(vectors) >= _FEWEST_FOR_GRAPH:
@@ -69,7 +69,9 @@ def _descend(start: Floats, nearest: Ints, random: Generator) -> Floats:
     places = (start[:, 0] + 1j * start[:, 1]).astype(np.complex64)
     targets = np.ascontiguousarray(nearest.T)
     edges = np.arange(targets.size)
-    incoming = sp.csr_matrix((np.ones(edges.size, np.complex64), (targets.ravel(), edges)), (count, edges.size))
+    incoming = sp.csr_matrix(
+        (np.ones(edges.size, np.complex64), (targets.ravel(), edges)), (count, edges.size)
+    )
     # A row that many call their neighbour would overshoot.
     damping = (4 / (_NEIGHBOURS + np.diff(incoming.indptr))).astype(np.float32)
     for rate in np.linspace(1, 0.02, _STEPS, dtype=np.float32):

@@ -1,0 +1,41 @@
+// The topics at any k, under the scores that argue for it.
+
+function showChoosing(root, { model, k }) {
+  const holder = $("[data-topics-at-k]", root);
+  if (!holder) return;
+  const ks = Object.keys(model.fits).map(Number);
+  fill(
+    holder,
+    h("h2", null, `The topics at k = ${k}`),
+    h("p", { class: "hint" }, "No score is the last word: read the topics at a few values of k. ", keeping(model, k)),
+    h("div", { class: "chips", role: "group", "aria-label": "k" }, ks.map((each) => kButton(model, each, k))),
+    h("ol", { class: "cards" }, model.fits[k].map((entry, topic) => topicCard(model, k, topic, entry))),
+  );
+}
+
+function keeping(model, k) {
+  if (k !== model.k) return ["To keep this one, run ", command("choose", model, k), "."];
+  return model.shortlist.length > 1 && "The shortlist is in bold.";
+}
+
+function kButton(model, k, shown) {
+  const attributes = {
+    type: "button",
+    class: k === model.k || model.shortlist.includes(k) ? "listed" : null,
+    "aria-pressed": k === shown,
+    "data-focus": `k${k}`,
+    onclick: () => adjust({ k }),
+  };
+  return h("button", attributes, k, k === model.k && h("small", null, " chosen"));
+}
+
+function topicCard(model, k, topic, entry) {
+  const recurs = entry.recurs !== undefined && ` · in ${entry.recurs} of ${model.replicates}`;
+  return h(
+    "li",
+    null,
+    topicLink(model, k, topic),
+    h("p", { dir: "auto" }, entry.words.slice(entry.name ? 0 : 3).join(", ")),
+    h("small", null, percent(entry.share), recurs),
+  );
+}

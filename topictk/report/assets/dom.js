@@ -1,0 +1,50 @@
+// The run's data, and the small pieces that every page builds with. These files are joined into one module.
+
+const data = JSON.parse(document.getElementById("report-data").textContent);
+
+const $ = (selector, root = document) => root.querySelector(selector);
+const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
+
+/** An element. Strings among the children become text nodes, so users' text is never parsed as HTML. */
+function h(tag, attributes, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value !== undefined && value !== null) element.setAttribute(name, value);
+  }
+  element.append(...children.flat(Infinity).filter((child) => child || child === 0));
+  return element;
+}
+
+/** Replace an element's children. If that removes the focused control, its successor takes the focus. */
+function fill(element, ...children) {
+  const focused = element.contains(document.activeElement) && document.activeElement.dataset.focus;
+  element.replaceChildren(...h("div", null, children).childNodes);
+  if (focused) $(`[data-focus="${focused}"]`, element)?.focus({ preventScroll: true });
+}
+
+function setOptions(select, options, chosen) {
+  select.replaceChildren(...options.map(([value, label]) => new Option(label, value)));
+  select.value = chosen;
+}
+
+const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+const percent = (share) => (share > 0 && share < 0.0005 ? "<0.1%" : `${(100 * share).toFixed(1)}%`);
+const colour = (topic) => data.palette[topic % data.palette.length];
+const topicTitle = (entry) => entry.name || entry.words.slice(0, 3).join(", ") || "(no words)";
+const topicOptions = (fit) => fit.map((entry, topic) => [topic, `${topic} · ${topicTitle(entry)}`]);
+
+const badge = (topic) => h("span", { class: "badge", style: `--topic: ${colour(topic)}` }, topic);
+const bar = (topic, size) => h("span", { class: "bar", style: `--topic: ${colour(topic)}; --size: ${size}` });
+
+function topicLink(model, k, topic, attributes) {
+  const href = address({ page: "topics", model: model.name, k: k === model.k ? null : k, topic });
+  const title = h("span", { dir: "auto" }, topicTitle(model.fits[k][topic]));
+  return h("a", { class: "topic-link", href, ...attributes }, badge(topic), title);
+}
+
+/** A command for the user to copy. Only a name of plain characters goes into it unquoted. */
+function command(verb, model, ...rest) {
+  const name = /^[\p{L}\p{N}._-]+$/u.test(model.name) ? model.name : "MODEL";
+  return h("code", null, ["topictk", verb, "RUN", name, ...rest].join(" "));
+}

@@ -1,0 +1,60 @@
+"""The figures that a model or a run has, by name. Each is made only when it is called for."""
+
+import re
+from collections.abc import Callable
+from functools import cache, partial
+from typing import TypeAlias
+
+from topictk.core.fit import View
+from topictk.experiment.results import Results, Sweep
+from topictk.report.charts import estimates, scores, splits, tree, views
+from topictk.report.charts.figure import Figure
+from topictk.report.charts.map import document_map
+from topictk.report.charts.topics import sizes, words
+from topictk.report.sweeps import values_by_k
+from topictk.report.topics import Topics
+
+Catalogue: TypeAlias = dict[str, Callable[[], Figure | None]]
+"""A figure may turn out to have nothing to draw."""
+
+
+def model_figures(topics: Topics) -> Catalogue:
+    model, documents = topics.model, topics.corpus.documents
+    figures: Catalogue = {"topics": partial(sizes, topics), "words": partial(words, topics)}
+    figures["map"] = partial(document_map, topics)
+    if _is_tree(topics):
+        figures["dendrogram"] = partial(tree.dendrogram, topics)
+    if documents.time is not None:
+        figures["trends"] = partial(estimates.over_time, topics)
+    by_group = cache(partial(estimates.by_group, topics))
+    for variable in documents.groups:
+        # The name is also a file's, on file systems that ignore case.
+        name = "groups-" + re.sub(r"\W+", "_", variable.lower())[:40]
+        while name in figures:
+            name += "_"
+        figures[name] = partial(lambda variable: by_group().get(variable), variable)
+    for view in model.views:
+        if view.chart != "table":
+            figures[f"view-{view.name}"] = partial(_view, view, topics)
+    return figures
+
+
+def sweep_figures(results: Results, sweep: Sweep, topics_at: Callable[[int], Topics]) -> Catalogue:
+    """Those of the chosen fit, and those that compare the values of k."""
+    figures = model_figures(topics_at(sweep.k))
+    if len(sweep.shown) > 1 and values_by_k(sweep):
+        figures["scores"] = partial(scores.curves, results, sweep)
+    if len(splits.columns(sweep)) > 1:
+        figures["splits"] = partial(splits.splits, sweep, topics_at)
+    return figures
+
+
+def _is_tree(topics: Topics) -> bool:
+    """A plugin's array may be called "linkage" and be something else."""
+    model = topics.model
+    shape = getattr(model.arrays.get("linkage"), "shape", None)
+    return shape == (model.fitted.sum() - 1, 4) and model.k <= tree.LARGEST_K and bool(model.shares.any())
+
+
+def _view(view: View, topics: Topics) -> Figure | None:
+    return views.view_figure(view, views.named_columns(view, topics))

@@ -1,0 +1,118 @@
+"""A chart with its data and its words.
+
+Users' text reaches a chart only as data, or as an axis's or a legend's title. Vega-Lite splices the names
+and titles of *fields* into expressions, so those are fixed.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, wraps
+from typing import Any, ParamSpec, TypeAlias, cast
+
+import altair as alt
+from altair.utils.schemapi import debug_mode
+
+P = ParamSpec("P")
+
+Drawing: TypeAlias = alt.LayerChart
+Chart: TypeAlias = alt.LayerChart | alt.FacetChart
+Row: TypeAlias = dict[str, object]
+
+INK, MUTED, FAINT, ACCENT = "#1c2330", "#586273", "#e6e8ec", "#0b5cad"
+
+THEME: dict[str, Any] = {
+    "font": "Helvetica, Arial, Liberation Sans, sans-serif",
+    "background": "white",
+    "view": {"stroke": None},
+    "axis": {
+        **{"labelColor": MUTED, "labelFontSize": 11, "labelPadding": 4, "labelLimit": 260},
+        **{"titleColor": MUTED, "titleFontSize": 11, "titleFontWeight": "normal", "titleLimit": 400},
+        **{"domainColor": "#b9bec7", "tickColor": "#b9bec7", "gridColor": FAINT},
+    },
+    "axisQuantitative": {"labelSeparation": 6},
+    "legend": {"labelColor": INK, "labelFontSize": 11, "labelLimit": 260, "titleColor": MUTED},
+    "header": {"labelColor": INK, "labelFontSize": 12, "labelFontWeight": "bold", "labelAnchor": "start"},
+    "text": {"color": INK, "fontSize": 11},
+}
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    caption: str
+    drawing: Drawing
+    """With no data or size of its own."""
+    rows: list[Row]
+    """A row's "part" names the layer that draws it, "tip" is its tooltip, and "topic" where a click leads."""
+    width: int
+    height: int
+    """Of the plot, or of each panel, in pixels."""
+    panels: bool = False
+    """Whether each value of "panel" gets a plot of its own, in the order of "rank"."""
+    narrowest: int = 0
+    """In a window narrower than this the page scrolls the chart, since its labels would collide."""
+    fixed: bool = False
+    """Whether the page keeps `width`, rather than filling the window."""
+
+    def chart(self) -> Chart:
+        """The figure as it stands alone, with its data."""
+        with debug_mode(False):
+            chart = self._arranged()
+            chart.data = alt.InlineData(values=self.rows)
+            chart.config = alt.Config(**THEME)
+        return chart
+
+    def spec(self) -> dict[str, Any]:
+        """The same, as Vega-Lite. The rows go round Altair, which would copy and hash each of them."""
+        with debug_mode(False):
+            return bare_spec(self._arranged()) | {"data": {"values": self.rows}, "config": THEME}
+
+    def _arranged(self) -> Chart:
+        plot = self.drawing.copy(deep=False)
+        plot.width, plot.height = self.width, self.height
+        if not self.panels:
+            return plot
+        header = alt.Header(title=None, labelLimit=self.width + 40)
+        panels = alt.Facet("panel:N", sort=alt.EncodingSortField("rank", op="min"), header=header)
+        own = alt.Resolve(scale=dict.fromkeys(("x", "y", "color", "shape"), "independent"))
+        return alt.FacetChart(spec=plot, facet=panels, columns=3, spacing=22, resolve=own)
+
+
+def bare_spec(chart: Chart) -> dict[str, Any]:
+    """Vega-Lite without data, and without any theme that the user has set for Altair."""
+    named = chart.copy(deep=False)
+    named.data = alt.NamedData("rows")
+    return named.to_dict(validate=False, context={"top_level": False})
+
+
+def definition(draw: Callable[P, Drawing]) -> Callable[P, Drawing]:
+    """Builds a drawing once, without Altair's slow checks against the schema: the tests make those."""
+
+    @wraps(draw)
+    def unchecked(*args: P.args, **kwargs: P.kwargs) -> Drawing:
+        with debug_mode(False):
+            return draw(*args, **kwargs)
+
+    return cast(Callable[P, Drawing], cache(unchecked))
+
+
+def part(name: str) -> alt.Chart:
+    return alt.Chart().transform_filter(f"datum.part === '{name}'")
+
+
+def layers(*charts: alt.Chart) -> Drawing:
+    return alt.LayerChart(layer=list(charts))
+
+
+def own_colour() -> alt.Color:
+    return alt.Color("colour:N", scale=None)
+
+
+def unmarked(low: float, high: float) -> dict[str, Any]:
+    """The settings of a position that was laid out in Python, and needs no axis."""
+    return {"scale": alt.Scale(domain=[low, high], nice=False, zero=False), "axis": None}
+
+
+def rounded(value: float | None) -> float | None:
+    """Five digits are more than a chart can show, and NaN and infinity are not JSON."""
+    return None if value is None or not abs(value) < float("inf") else float(f"{value:.5g}")

@@ -1,0 +1,81 @@
+"""The map of the documents, coloured by topic."""
+
+import altair as alt
+import numpy as np
+
+from topictk.analysis.layout import layout
+from topictk.core.corpus import CorpusRecord
+from topictk.features.points import points
+from topictk.numerics.arrays import Floats, Ints
+from topictk.report.charts.figure import Drawing, Figure, Row, definition, layers, own_colour, part, unmarked
+from topictk.report.sample import MOST_MAPPED, mapped_rows, row_id
+from topictk.report.topics import Topics, colour, row_noun
+from topictk.report.wording import shorten
+
+_APART = 0.058
+"""The least distance between two topics' numbers, as a share of the side: enough at a phone's width."""
+
+
+def document_map(topics: Topics, *, most: int = MOST_MAPPED, key: bool = True) -> Figure:
+    corpus = topics.corpus
+    shown = mapped_rows(corpus, most)
+    places = corpus.remember(("map", most), lambda: layout(points(corpus)[shown]))
+    labels = topics.model.labels[shown]
+    rows: list[Row] = [
+        {"part": "dot", "x": x, "y": y, "colour": colour(topic), "row": row}
+        | ({"tip": shorten(row_id(corpus, row), 80)} if key else {})
+        for row, topic, (x, y) in zip(shown.tolist(), labels.tolist(), places.round(3).tolist(), strict=True)
+    ]
+    for topic, (x, y) in _label_places(places, labels).items():
+        label = topics.label(topic)
+        rows.append({"part": "label", "x": x, "y": y, "topic": topic, "colour": colour(topic), "tip": label})
+    if key:
+        present = np.unique(labels[labels >= 0])[:80].tolist()
+        rows += [{"part": "key", "label": topics.label(t), "colour": colour(t), "rank": t} for t in present]
+    size = int(np.clip(36_000 / len(shown), 13, 70))
+    title = f"Map of the {row_noun(corpus)}s"
+    return Figure(title, _caption(corpus, len(shown)), _dots(size, key), rows, 560, 560)
+
+
+def _caption(corpus: CorpusRecord, count: int) -> str:
+    noun = row_noun(corpus)
+    how = "the first two principal components" if corpus.table is not None else "their words"
+    caption = f"Each dot is a {noun}, coloured by its main topic. Places come from {how}, not from a model."
+    if corpus.table is None:
+        caption += " Near dots are alike, but long distances and the axes mean nothing."
+    if count < corpus.usable.sum():
+        caption += f" A random sample of {count:,} of the {corpus.usable.sum():,} is drawn."
+    return caption
+
+
+def _label_places(places: Floats, labels: Ints) -> dict[int, list[float]]:
+    """For each topic, the densest spot among its dots that is clear of the larger topics' labels."""
+    found: dict[int, list[float]] = {}
+    for topic in np.unique(labels[labels >= 0]).tolist():
+        own = places[labels == topic][:400]
+        density = np.exp(-np.square((own[:, None] - own) / 0.04).sum(axis=2)).sum(axis=1)
+        taken = np.array([*found.values()]).reshape(-1, 2)
+        clear = (np.linalg.norm(own[:, None] - taken, axis=2) >= _APART).all(axis=1)
+        if clear.any():
+            found[topic] = own[(density * clear).argmax()].round(3).tolist()
+    return found
+
+
+@definition
+def _dots(size: int, key: bool) -> Drawing:
+    place = {"x": alt.X("x:Q", **unmarked(-0.03, 1.03)), "y": alt.Y("y:Q", **unmarked(-0.03, 1.03))}
+    # The page sets "faded" on the dots that its filter leaves out.
+    opacity = alt.condition("datum.faded", alt.value(0.07), alt.value(0.8))
+    dots = part("dot").mark_circle(size=size, aria=False)
+    rings = part("label").mark_point(size=340, fill="white", strokeWidth=2, opacity=0.95)
+    drawn = [
+        dots.encode(color=own_colour(), opacity=opacity, tooltip="tip:N", **place),
+        rings.encode(stroke=alt.Stroke("colour:N", scale=None), tooltip="tip:N", **place),
+        part("label").mark_text(fontWeight="bold", dy=0.5).encode(text="topic:Q", tooltip="tip:N", **place),
+    ]
+    if key:
+        legend = alt.Legend(title=None, symbolLimit=0, symbolOpacity=1)
+        order, scale = alt.EncodingSortField("rank", op="min"), alt.Scale(range=alt.FieldRange("colour"))
+        fill = alt.Fill("label:N", sort=order, scale=scale, legend=legend)
+        drawn.append(part("key").mark_circle(opacity=0).encode(fill=fill))
+    return layers(*drawn)

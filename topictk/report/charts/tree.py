@@ -1,0 +1,122 @@
+"""The dendrogram, on its side so that the branches' labels can be read."""
+
+import altair as alt
+import numpy as np
+
+from topictk.analysis.dendrogram import Dendrogram, collapse
+from topictk.analysis.description import describe
+from topictk.core.model import heaviest
+from topictk.report.charts.figure import (
+    INK,
+    MUTED,
+    Drawing,
+    Figure,
+    Row,
+    definition,
+    layers,
+    own_colour,
+    part,
+    unmarked,
+)
+from topictk.report.topics import Topics, colour, row_noun, term
+from topictk.report.wording import counted, number, shorten
+
+LARGEST_K = 300
+_LEAVES = 32
+
+
+def dendrogram(topics: Topics) -> Figure:
+    tree = collapse(topics.model, _LEAVES)
+    places, texts = _places(tree), _leaf_texts(topics, tree)
+    heights = [branch.height for branch in tree.branches if branch.children] or [0.0]
+    # Merges of text crowd together far above 0, so the axis starts just under the lowest that is drawn.
+    lowest = min(*heights, heights[0] if tree.cut is None else tree.cut)
+    floor = max(lowest - 0.08 * ((max(heights) - lowest) or lowest), 0.0)
+    across = [branch.height if branch.children else floor for branch in tree.branches]
+    rows: list[Row] = []
+    for position, branch in enumerate(tree.branches):
+        x, y = across[position], places[position]
+        if not branch.children:
+            tip = f"{topics.label(branch.topic or 0, 60)}: {texts[position]}"
+            leaf: Row = {"part": "leaf", "x": x, "y": y, "topic": branch.topic, "text": texts[position]}
+            rows.append(leaf | {"colour": _colour(branch.topic), "tip": tip})
+            continue
+        first, last = (places[child] for child in branch.children)
+        tip = f"{counted(branch.size, row_noun(topics.corpus))}, at height {number(branch.height)}"
+        rows.append(_line(x, x, first, last, branch.topic) | {"tip": tip})
+        for child in branch.children:
+            topic, level = tree.branches[child].topic, places[child]
+            rows.append(_line(x, across[child], level, level, topic) | {"tip": tip})
+            if branch.topic is None and topic is not None:
+                crossing = (x + across[child]) / 2 if tree.cut is None else tree.cut
+                rows.append({"part": "cluster", "x": crossing, "y": level, "colour": _colour(topic)})
+    if tree.cut is not None:
+        rows.append({"part": "cut", "x": tree.cut, "text": f"cut at k = {topics.model.k}"})
+    drawing, height = _tree(len(texts)), 20 * len(texts) + 10
+    return Figure("The tree", _caption(topics, tree), drawing, rows, 520, height, narrowest=640)
+
+
+def _places(tree: Dendrogram) -> dict[int, float]:
+    """Leaves are at 0, 1, 2 and so on, with the larger branch first. A merge is midway between its two."""
+    places: dict[int, float] = {}
+    waiting = [len(tree.branches) - 1]
+    while waiting:
+        position = waiting.pop()
+        waiting += sorted(tree.branches[position].children, key=lambda child: tree.branches[child].size)
+        if not tree.branches[position].children:
+            places[position] = len(places)
+    for position, branch in enumerate(tree.branches):
+        if branch.children:
+            places[position] = sum(places[child] for child in branch.children) / 2
+    return places
+
+
+def _leaf_texts(topics: Topics, tree: Dendrogram) -> dict[int, str]:
+    """A leaf is known by its own words, after its cluster's name if that has one."""
+    leaves = [position for position, branch in enumerate(tree.branches) if not branch.children]
+    labels = np.where(tree.leaf_of >= 0, np.searchsorted(leaves, tree.leaf_of), -1)
+    texts = {}
+    for leaf, weights in zip(leaves, describe(topics.corpus, labels, None, len(leaves)), strict=True):
+        branch = tree.branches[leaf]
+        words = ", ".join(term(topics.corpus, word) for word in heaviest(weights, 4))
+        name = topics.names.get(branch.topic or 0)
+        text = shorten(f"{shorten(name, 24)}: {words}" if name else words, 52)
+        texts[leaf] = f"{branch.topic} · {text} ({branch.size:,})"
+    return texts
+
+
+def _caption(topics: Topics, tree: Dendrogram) -> str:
+    noun = row_noun(topics.corpus)
+    caption = f"Each leaf is a branch, with its cluster, its own words and its number of {noun}s. "
+    if tree.cut is None and topics.model.k > 1:
+        caption += "No one height separates the clusters, so a ring marks where each is cut off."
+    elif tree.cut is not None:
+        caption += "The dashed line is the cut, and a ring marks each cluster."
+    if hidden := int((tree.leaf_of[topics.model.fitted] < 0).sum()):
+        caption += f" Twigs too small to draw hold {counted(hidden, noun)}."
+    return caption
+
+
+def _colour(topic: int | None) -> str:
+    return MUTED if topic is None else colour(topic)
+
+
+def _line(x: float, x2: float, y: float, y2: float, topic: int | None) -> Row:
+    return {"part": "line", "x": x, "x2": x2, "y": y, "y2": y2, "colour": _colour(topic)}
+
+
+@definition
+def _tree(leaves: int) -> Drawing:
+    axis = alt.Axis(title="Height", grid=False, tickCount=6, offset=4)
+    x = alt.X("x:Q", scale=alt.Scale(reverse=True, zero=False, nice=False), axis=axis)
+    y = alt.Y("y:Q", **unmarked(leaves - 0.5, -0.8))
+    lines = part("line").mark_rule(strokeWidth=1.8, strokeCap="round", aria=False)
+    return layers(
+        part("cut").mark_rule(color=INK, strokeDash=[5, 4]).encode(x=x),
+        part("cut").mark_text(baseline="bottom", y=-3, fontWeight="bold").encode(x=x, text="text:N"),
+        lines.encode(x=x, x2="x2:Q", y=y, y2="y2:Q", color=own_colour(), tooltip="tip:N"),
+        part("cluster").mark_point(fill="white", size=60, opacity=1).encode(x=x, y=y, color=own_colour()),
+        part("leaf")
+        .mark_text(align="left", dx=8, fontSize=12)
+        .encode(x=x, y=y, text="text:N", tooltip="tip:N"),
+    )

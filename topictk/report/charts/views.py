@@ -1,0 +1,156 @@
+"""The charts that plugins ask for in `Fit.views`: heatmaps, lines and bars."""
+
+from collections.abc import Sequence
+from numbers import Real
+
+import altair as alt
+
+from topictk.core.fit import View
+from topictk.report.charts.figure import ACCENT, Drawing, Figure, Row, definition, layers
+from topictk.report.topics import PALETTE, Topics
+from topictk.report.wording import number, one_line, width
+
+MOST_ROWS = 15_000
+_MOST_PANELS = 120
+_MOST_BANDS = 150
+
+
+def named_columns(view: View, topics: Topics) -> dict[str, list[object]]:
+    """The view's columns, with each topic's label in place of its number."""
+    labels = [topics.label(topic, 28) for topic in range(topics.model.k)] if view.topic_columns else []
+    return view.columns | {name: [labels[t] for t in view.columns[name]] for name in view.topic_columns}
+
+
+def cell_text(value: object) -> str:
+    """A whole number may be a year, so it gets no separators."""
+    if isinstance(value, float) and not value.is_integer():
+        return number(value) if abs(value) < 100 else f"{value:.2f}"
+    return "" if value is None else one_line(f"{value:.0f}" if isinstance(value, float) else str(value))
+
+
+def view_figure(view: View, columns: dict[str, list[object]]) -> Figure | None:
+    """None for a view that is better shown as a table: by its own choice, its size or its columns' types."""
+    roles = {"x": view.x, "y": view.y, "color": view.color, "panel": view.panel}
+    names = {role: name for role, name in roles.items() if name is not None}
+    if view.chart == "bars" and view.x and view.y and _numeric(columns[view.y]):
+        names["x"], names["y"] = view.y, view.x  # Bars lie down, so that their labels can be read.
+    measure = {"heatmap": "color", "lines": "y", "bars": "x"}.get(view.chart)
+    if measure is None or not {"x", "y", measure} <= names.keys() or not _numeric(columns[names[measure]]):
+        return None
+    numeric = {measure, "x"} if view.chart == "lines" and _numeric(columns[names["x"]]) else {measure}
+    rows = _rows(view, columns, names, numeric)
+    bands = {role: _most_levels(rows, role) for role in names.keys() - numeric - {"panel"}}
+    panels = len({row.get("panel") for row in rows})
+    if (
+        not 0 < len(rows) <= MOST_ROWS
+        or panels > _MOST_PANELS
+        or max(bands.values(), default=0) > _MOST_BANDS
+    ):
+        return None
+    x, y, key = (one_line(names.get(role, "")) for role in ("x", "y", "color"))
+    plot, narrowest = 260 if view.panel else 560, 0
+    if view.chart == "heatmap":
+        cell = 44 if max(bands.values()) <= 8 else 26 if max(bands.values()) <= 24 else 14
+        signed = any(isinstance(row["color"], float) and row["color"] < 0 for row in rows)
+        drawing, plot, height = _heatmap(x, y, key, signed), cell * bands["x"], cell * bands["y"]
+        narrowest = plot + 130 + 6 * max(width(str(row["y"])[:44]) for row in rows)
+    elif view.chart == "lines":
+        drawing, height = _lines(x, y, key, "x" in numeric), max(180, 14 * min(bands.get("color", 0), 30))
+    else:
+        grouped = len({(row.get("panel"), row["y"]) for row in rows}) < len(rows) and "color" in names
+        drawing = _bars(x, y, key, grouped)
+        height = bands["y"] * (8 + 8 * min(bands["color"], 12) if grouped else 20)
+    title, caption = one_line(view.title), one_line(view.caption)
+    return Figure(
+        title, caption, drawing, rows, plot, height, bool(view.panel), narrowest, fixed=narrowest > 0
+    )
+
+
+def _numeric(values: Sequence[object]) -> bool:
+    return all(value is None or isinstance(value, Real) for value in values)
+
+
+def _most_levels(rows: list[Row], role: str) -> int:
+    """The most categories that any one panel has."""
+    levels: dict[object, set[object]] = {}
+    for row in rows:
+        levels.setdefault(row.get("panel"), set()).add(row[role])
+    return max(map(len, levels.values()), default=0)
+
+
+def _rows(
+    view: View, columns: dict[str, list[object]], names: dict[str, str], numeric: set[str]
+) -> list[Row]:
+    """Categories keep the plugin's order, but for topics, which go by their numbers."""
+    count = min(len(columns[names["x"]]), MOST_ROWS + 1)
+    rows: list[Row] = [{} for _ in range(count)]
+    for role, name in names.items():
+        first: dict[object, int] = {}
+        for row, value, raw in zip(rows, columns[name], view.columns[name], strict=False):
+            if role in numeric:
+                row[role] = float(f"{raw:.10g}") if raw is not None and abs(raw) < float("inf") else None
+                continue
+            row[role] = cell_text(value)
+            rank = raw if name in view.topic_columns else first.setdefault(value, len(first))
+            row["rank" if role == "panel" else f"{role}_rank"] = rank
+            if role == "panel" and name in view.topic_columns:
+                row["topic"] = raw
+    return sorted(rows, key=lambda row: int(str(row.get("rank", 0))))
+
+
+def _by_rank(role: str) -> alt.EncodingSortField:
+    return alt.EncodingSortField(f"{role}_rank", op="min")
+
+
+def _tipped() -> alt.Chart:
+    text = "isNumber(datum.{0}) ? format(datum.{0}, '.6~r') : datum.{0} || ''"
+    parts = " + '\\u2003' + ".join(f"({text.format(role)})" for role in ("y", "x", "color"))
+    return alt.Chart().transform_calculate(tip=parts)
+
+
+def _series(title: str) -> alt.Color | alt.ColorValue:
+    scale, legend = alt.Scale(range=list(PALETTE)), alt.Legend(title=title, labelLimit=170)
+    colours = alt.Color("color:N", sort=_by_rank("color"), scale=scale, legend=legend)
+    return colours if title else alt.ColorValue(ACCENT)
+
+
+@definition
+def _heatmap(x: str, y: str, key: str, signed: bool) -> Drawing:
+    scale = alt.Scale(scheme="blueorange", domainMid=0) if signed else alt.Scale(scheme="blues", zero=True)
+    top = alt.Axis(title=x, labelAngle=-90, ticks=False, domain=False)
+    cells = _tipped().mark_rect(stroke="white", strokeWidth=1)
+    return layers(
+        cells.encode(
+            x=alt.X("x:N", sort=_by_rank("x"), axis=top),
+            y=alt.Y("y:N", sort=_by_rank("y"), axis=alt.Axis(title=y, ticks=False, domain=False)),
+            color=alt.Color("color:Q", scale=scale, legend=alt.Legend(title=key, gradientLength=120)),
+            tooltip="tip:N",
+        )
+    )
+
+
+@definition
+def _lines(x: str, y: str, key: str, numeric: bool) -> Drawing:
+    if numeric:
+        axis = alt.Axis(title=x, format="~f", grid=False, tickCount=5)
+        across = alt.X("x:Q", scale=alt.Scale(zero=False, nice=False, padding=6), axis=axis)
+    else:
+        across = alt.X("x:O", sort=_by_rank("x"), axis=alt.Axis(title=x, labelOverlap=True))
+    base = _tipped().encode(x=across, y=alt.Y("y:Q", axis=alt.Axis(title=y, tickCount=4)), color=_series(key))
+    dots = base.mark_point(filled=True, size=36, opacity=1).encode(tooltip="tip:N")
+    if key:  # Shapes tell lines apart where colours can't.
+        legend = alt.Legend(title=key, labelLimit=170)
+        dots = dots.encode(shape=alt.Shape("color:N", sort=_by_rank("color"), legend=legend))
+    return layers(base.mark_line(strokeWidth=1.6), dots)
+
+
+@definition
+def _bars(x: str, y: str, key: str, grouped: bool) -> Drawing:
+    bars = _tipped().mark_bar()
+    bars = bars.encode(
+        x=alt.X("x:Q", axis=alt.Axis(title=x, tickCount=4)),
+        y=alt.Y("y:N", sort=_by_rank("y"), axis=alt.Axis(title=y, ticks=False, labelLimit=190)),
+        color=_series(key),
+        tooltip="tip:N",
+    )
+    return layers(bars.encode(yOffset=alt.YOffset("color:N", sort=_by_rank("color"))) if grouped else bars)

@@ -1,0 +1,58 @@
+"""How a run and a model show themselves in a notebook, and their charts by name."""
+
+from collections.abc import Mapping
+from functools import cache, partial
+
+from topictk.core.corpus import CorpusRecord
+from topictk.core.errors import InputError, suggest
+from topictk.core.model import ModelRecord
+from topictk.experiment.results import Results
+from topictk.report.charts.catalogue import Catalogue, model_figures, sweep_figures
+from topictk.report.charts.figure import Chart
+from topictk.report.overview import facts, run_title
+from topictk.report.rendering import render
+from topictk.report.topics import Topics
+
+
+def run_html(results: Results) -> str:
+    models = [(sweep, Topics.of(results, sweep)) for sweep in results.sweeps.values()]
+    notes = [*results.failures, *results.notes]
+    return render(
+        "notebook.html", title=run_title(results), facts=facts(results.corpus), models=models, notes=notes
+    )
+
+
+def model_html(corpus: CorpusRecord, model: ModelRecord, names: Mapping[int, str]) -> str:
+    title = f"{model.method.backend if model.method else 'Model'}, k = {model.k}"
+    models = [(None, Topics(corpus, model, names))]
+    return render("notebook.html", title=title, facts=facts(corpus), models=models, notes=model.notes)
+
+
+def run_charts(results: Results, name: str) -> list[str]:
+    """The names of the charts that the model `name` has."""
+    return list(_of_run(results, name))
+
+
+def run_chart(results: Results, chart: str, name: str) -> Chart:
+    return _chart(_of_run(results, name), chart)
+
+
+def model_charts(corpus: CorpusRecord, model: ModelRecord) -> list[str]:
+    return list(model_figures(Topics(corpus, model, {})))
+
+
+def model_chart(corpus: CorpusRecord, model: ModelRecord, names: Mapping[int, str], chart: str) -> Chart:
+    return _chart(model_figures(Topics(corpus, model, names)), chart)
+
+
+def _of_run(results: Results, name: str) -> Catalogue:
+    sweep = results.sweeps[name]
+    return sweep_figures(results, sweep, cache(partial(Topics.of, results, sweep)))
+
+
+def _chart(catalogue: Catalogue, name: str) -> Chart:
+    if name not in catalogue:
+        raise InputError(f"This model has no chart {name!r}. {suggest(name, catalogue)}")
+    if (figure := catalogue[name]()) is None:
+        raise InputError(f"The chart {name!r} has too little or too much to draw. Use the model's tables.")
+    return figure.chart()

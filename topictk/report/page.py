@@ -1,0 +1,128 @@
+"""report.html: one file, with its data, styles and scripts inside it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from topictk.core.corpus import CorpusRecord
+from topictk.core.files import replacing
+from topictk.experiment.results import Results
+from topictk.report import listing, overview
+from topictk.report.charts.figure import THEME, bare_spec
+from topictk.report.comparison import compare
+from topictk.report.methods import methods_text, references
+from topictk.report.rendering import assets, embedded, render, vega_script
+from topictk.report.sample import MOST_MAPPED, mapped_rows
+from topictk.report.sections import Budget, Section, figure_data, section
+from topictk.report.sweeps import coherences, medians, replicate_noun
+from topictk.report.topics import PALETTE, document_noun, row_noun
+
+_PAGE_BYTES = 9_000_000
+_TEXT_BYTES = 5_000_000
+_MOST_LISTED = 10_000
+_STYLES = ("base.css", "topics.css", "documents.css")
+_SCRIPTS = ("dom.js", "route.js", "charts.js", "choosing.js", "topic.js", "documents.js", "main.js")
+
+
+def write_report(results: Results, path: Path, *, with_text: bool = True) -> None:
+    """Without text the page names the documents, and gives their topics, but quotes none of them."""
+    corpus, count = results.corpus, max(len(results.sweeps), 1)
+    # All the models share one page, so the more there are, the less each gets.
+    listed = max(min(_MOST_LISTED, 40_000 // count), 500)
+    mapped = min(MOST_MAPPED, listed // 2)
+    sections = {}
+    for name, sweep in results.sweeps.items():
+        budget = Budget(8000 // count, 2000 // count, max(900 // count, 30), 24_000_000 // count)
+        sections[name] = section(results, sweep, budget, mapped, with_text)
+    data = _data(corpus, sections, listed, mapped)
+    body = _body(results, sections, with_text)
+    script = vega_script()
+    if with_text and sections:
+        rows = sorted({row for found in data["listings"] for row in found["rows"]})
+        room = _PAGE_BYTES - len(script) - _size(body) - _size(embedded(data)) - 12 * len(rows)
+        data["texts"], data["cut"] = _texts(corpus, rows, min(room, _TEXT_BYTES))
+    page = render(
+        "page.html",
+        title=overview.run_title(results),
+        body=body,
+        data=embedded(data),
+        styles=assets(*_STYLES),
+        scripts=assets(*_SCRIPTS),
+        vega=script,
+    )
+    with replacing(path) as partial:
+        partial.write_bytes(page.encode(errors="replace"))
+
+
+def _body(results: Results, sections: Mapping[str, Section], with_text: bool) -> str:
+    corpus = results.corpus
+    chosen = {name: part.chosen for name, part in sections.items()}
+    return render(
+        "body.html",
+        results=results,
+        sections=sections,
+        with_text=with_text,
+        title=overview.run_title(results),
+        facts=overview.facts(corpus),
+        unused=overview.unused_documents(corpus),
+        dropped=overview.dropped_words(corpus),
+        comparison=compare(results, chosen) if len(chosen) > 1 else None,
+        row_noun=row_noun(corpus),
+        document_noun=document_noun(corpus),
+        coherences=coherences,
+        medians=medians,
+        replicate_noun=replicate_noun,
+        methods_text=methods_text,
+        references=references,
+        settings=yaml.safe_dump(
+            results.config | {"versions": results.versions}, allow_unicode=True, sort_keys=False
+        ),
+    )
+
+
+def _data(corpus: CorpusRecord, sections: Mapping[str, Section], listed: int, mapped: int) -> dict[str, Any]:
+    models = {name: part.chosen.model for name, part in sections.items()}
+    wanted = [
+        *mapped_rows(corpus, mapped).tolist(),
+        *(row for part in sections.values() for row in part.typical),
+    ]
+    listings = [listing.row_listing(corpus, models, listed, wanted)]
+    if corpus.has_passages:
+        listings.append(listing.document_listing(corpus, models, listed // 2))
+    # Models share their drawings, so each is written once.
+    drawings = {
+        id(figure.drawing): figure.drawing for part in sections.values() for figure in part.figures.values()
+    }
+    numbers = {key: number for number, key in enumerate(drawings)}
+    return {
+        "palette": PALETTE,
+        "theme": THEME,
+        "isTable": corpus.table is not None,
+        "drawings": [bare_spec(drawing) for drawing in drawings.values()],
+        "listings": listings,
+        "models": [
+            {
+                "name": name,
+                "k": part.sweep.k,
+                "shortlist": part.sweep.choice.shortlist,
+                "replicates": f"{part.sweep.replicates} {replicate_noun(part.sweep)}s",
+                "coherence": (coherences(part.sweep, part.sweep.k) or [None])[0],
+                "fits": part.fits,
+                "figures": {key: figure_data(f, numbers[id(f.drawing)]) for key, f in part.figures.items()},
+            }
+            for name, part in sections.items()
+        ],
+    }
+
+
+def _texts(corpus: CorpusRecord, rows: list[int], room: int) -> tuple[dict[int, str], bool]:
+    """Text that is full of markup or quotes grows when it is escaped, and is then cut shorter."""
+    texts, cut = listing.texts(corpus, rows, room)
+    plain, escaped = sum(map(_size, texts.values())), _size(embedded(list(texts.values())))
+    return (texts, cut) if escaped <= 1.08 * room else listing.texts(corpus, rows, room * plain // escaped)
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))

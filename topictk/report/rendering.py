@@ -1,0 +1,59 @@
+"""The templates, and the styles and scripts that go inside the page."""
+
+import json
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+from importlib.util import cache_from_source
+from pathlib import Path
+
+import jinja2
+import vl_convert
+from markupsafe import Markup
+
+from topictk.core.files import replacing
+from topictk.report import wording
+from topictk.report.topics import colour
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(**values)
+
+
+def assets(*names: str) -> Markup:
+    return Markup("\n".join((files("topictk.report") / "assets" / name).read_text("utf-8") for name in names))
+
+
+def embedded(value: object) -> Markup:
+    """JSON for a script element. With no "<" in it, no text can end the element."""
+    text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    return Markup(text.replace("<", "\\u003c"))
+
+
+@cache
+def vega_script() -> Markup:
+    """Vega, Vega-Lite and Vega-Embed, which vl-convert carries and bundles without the network.
+
+    That takes seconds, so the result is kept with the package's compiled code, where that is writable.
+    """
+    kept = Path(cache_from_source(__file__)).with_name(f"vl-convert-{vl_convert.__version__}.js")
+    if kept.exists():
+        return Markup(kept.read_text("utf-8"))
+    script = vl_convert.javascript_bundle()
+    with suppress(OSError), replacing(kept) as partial:
+        partial.write_text(script, "utf-8")
+    return Markup(script)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("topictk.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    filters = (wording.counted, wording.listed, wording.number, wording.percent, wording.shorten, colour)
+    environment.filters |= {function.__name__: function for function in filters}
+    return environment

@@ -1,0 +1,82 @@
+"""Which rows the page shows when it can't show all, and how it presents one."""
+
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from topictk.core.corpus import CorpusRecord
+from topictk.core.model import heaviest
+from topictk.core.table import Table
+from topictk.numerics.arrays import Ints
+from topictk.report.wording import shorten
+
+MOST_MAPPED = 3000
+
+
+def shuffled(count: int) -> Ints:
+    """One fixed random order, so that a smaller sample is always part of a larger one."""
+    return np.random.default_rng(0).permutation(count)
+
+
+def mapped_rows(corpus: CorpusRecord, most: int) -> Ints:
+    order = shuffled(corpus.rows)
+    return np.sort(order[corpus.usable[order]][:most])
+
+
+def row_id(corpus: CorpusRecord, row: int) -> str:
+    return corpus.documents.ids[corpus.parents[row]]
+
+
+def row_details(corpus: CorpusRecord, row: int) -> str:
+    """Such as "passage 2 of 9 · 1986 · party: Republican"."""
+    document = corpus.parents[row]
+    if not corpus.has_passages:
+        return document_details(corpus, int(document))
+    first, end = corpus.parents.searchsorted(np.array([document, document + 1], corpus.parents.dtype))
+    place = f"passage {row - first + 1} of {end - first}"
+    return " · ".join(filter(None, [place, document_details(corpus, int(document))]))
+
+
+def document_details(corpus: CorpusRecord, document: int) -> str:
+    documents = corpus.documents
+    details = [f"{name}: {levels[document]}" for name, levels in documents.groups.items() if levels[document]]
+    label = None if documents.label is None else documents.label[document]
+    if label and not any(label == levels[document] for levels in documents.groups.values()):
+        details.append(f"label: {label}")
+    if documents.time is not None and not np.isnan(time := float(documents.time[document])):
+        details.insert(0, time_text(time, documents.time_kind == "date"))
+    return shorten(" · ".join(details), 160)
+
+
+def row_text(corpus: CorpusRecord, row: int, most_bytes: int) -> str:
+    """A row's text, or its cells, or its most frequent words. "…" ends one that was cut short."""
+    if corpus.texts is not None:
+        encoded = corpus.texts.row(row)[: most_bytes + 1].tobytes()
+    elif corpus.table is not None:
+        encoded = _cells(corpus.table, row).encode(errors="replace")
+    else:
+        entries = slice(*corpus.counts.indptr[row : row + 2])
+        words, counts = corpus.counts.indices[entries], corpus.counts.data[entries]
+        pairs = (f"{corpus.vocabulary[words[i]]} ({counts[i]:g})" for i in heaviest(counts, 40))
+        encoded = ", ".join(pairs).encode(errors="replace")
+    text = encoded[:most_bytes].decode(errors="ignore").strip()
+    return text if len(encoded) <= most_bytes else text + "…"
+
+
+def moment(year: float) -> datetime:
+    """The date of a decimal year, to the nearest second."""
+    start = datetime(min(max(int(year), 1), 9998), 1, 1)
+    seconds = (start.replace(year=start.year + 1) - start).total_seconds()
+    return start + timedelta(seconds=round((year % 1) * seconds))
+
+
+def time_text(time: float, is_date: bool) -> str:
+    return moment(time).date().isoformat() if is_date else f"{time:.10g}"
+
+
+def _cells(table: Table, row: int) -> str:
+    cells = []
+    for column, levels, value in zip(table.columns, table.levels, table.values[row].tolist(), strict=True):
+        if not np.isnan(value):
+            cells.append(f"{column}: {f'{value:.10g}' if levels is None else levels[int(value)]}")
+    return " · ".join(cells)

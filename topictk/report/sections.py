@@ -1,0 +1,95 @@
+"""One model's part of the page: its fits at every k, its figures and its views."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from itertools import groupby
+from typing import Any
+
+from topictk.experiment.results import Results, Sweep
+from topictk.report import fits
+from topictk.report.charts.catalogue import sweep_figures
+from topictk.report.charts.figure import Figure
+from topictk.report.charts.map import document_map
+from topictk.report.charts.views import cell_text, named_columns
+from topictk.report.topics import Topics
+
+_TABLE_ROWS = 300
+
+
+@dataclass
+class Budget:
+    """What one model may still add to the page. The fits most worth reading are served first."""
+
+    outlines: int
+    """Topics with their top words."""
+    details: int
+    """Topics with their rankings and neighbours too."""
+    examples: int
+    """Typical documents."""
+    entries: int
+    """Matrix entries read in the search for them."""
+
+
+@dataclass(frozen=True)
+class Section:
+    sweep: Sweep
+    chosen: Topics
+    fits: dict[int, list[dict[str, Any]]] = field(default_factory=dict)
+    figures: dict[str, Figure] = field(default_factory=dict)
+    tables: dict[str, tuple[list[list[str]], int]] = field(default_factory=dict)
+    """For each view that no figure draws: its first rows, and how many it has."""
+    typical: list[int] = field(default_factory=list)
+    """The chosen fit's typical rows, which the list of documents must have."""
+
+    @property
+    def estimates(self) -> list[str]:
+        """The names of the figures of time and groups."""
+        return [name for name in self.figures if name.startswith(("trends", "groups-"))]
+
+
+def section(results: Results, sweep: Sweep, budget: Budget, mapped: int, with_text: bool) -> Section:
+    topics_at = lru_cache(maxsize=12)(partial(Topics.of, results, sweep))
+    made = Section(sweep, topics_at(sweep.k))
+    by_interest = sorted(
+        sweep.shown, key=lambda k: (k != sweep.k, k not in sweep.choice.shortlist, abs(k - sweep.k))
+    )
+    for k in by_interest:
+        if k == sweep.k or k <= budget.outlines:
+            _add_fit(made, k, topics_at(k), budget, with_text)
+    catalogue = sweep_figures(results, sweep, topics_at)
+    # The page has its own table of topics and lists of words, and these are the map's key.
+    del catalogue["topics"], catalogue["words"]
+    catalogue["map"] = partial(document_map, made.chosen, most=mapped, key=False)
+    made.figures.update({name: figure for name, make in catalogue.items() if (figure := make())})
+    for view in made.chosen.model.views:
+        if f"view-{view.name}" not in made.figures:
+            columns = list(named_columns(view, made.chosen).values())
+            rows = zip(*(column[:_TABLE_ROWS] for column in columns), strict=True)
+            cells = [[cell_text(value) for value in row] for row in rows]
+            made.tables[view.name] = cells, max(map(len, columns), default=0)
+    return made
+
+
+def figure_data(figure: Figure, drawing: int) -> dict[str, Any]:
+    """Rows go as runs that share their keys, which halves their size."""
+    runs = [(keys, [list(row.values()) for row in rows]) for keys, rows in groupby(figure.rows, tuple)]
+    sent = ("title", "width", "height", "panels", "narrowest", "fixed")
+    return {"drawing": drawing, "runs": runs} | {name: getattr(figure, name) for name in sent}
+
+
+def _add_fit(made: Section, k: int, topics: Topics, budget: Budget, with_text: bool) -> None:
+    is_chosen, count, entries = k == made.sweep.k, topics.model.k, topics.corpus.counts.nnz
+    made.fits[k] = fits.outline(made.sweep, k, topics)
+    budget.outlines -= count
+    if count > budget.details:
+        return
+    budget.details -= count
+    typical = None
+    if is_chosen or (2 * count <= budget.examples and entries <= budget.entries):
+        typical = fits.examples(topics, budget.examples if is_chosen else 2 * count)
+        budget.examples -= sum(map(len, typical))
+        budget.entries -= 0 if is_chosen else entries
+        if is_chosen:
+            made.typical.extend(row for rows in typical for row in rows)
+    for entry, more in zip(made.fits[k], fits.details(topics, typical, with_text), strict=True):
+        entry.update(more)

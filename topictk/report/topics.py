@@ -1,0 +1,60 @@
+"""A fit with its topics' names: what every table and chart calls and colours them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from topictk.core.corpus import CorpusRecord
+from topictk.core.model import ModelRecord
+from topictk.experiment.results import Results, Sweep
+from topictk.report.wording import shorten
+
+PALETTE = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"),
+    *("#332288", "#999933", "#882255", "#6b7280"),
+)
+"""From Okabe and Ito's and Paul Tol's colour-blind-safe sets. It repeats, so a number always goes with it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Topics:
+    corpus: CorpusRecord
+    model: ModelRecord
+    names: Mapping[int, str]
+
+    @classmethod
+    def of(cls, results: Results, sweep: Sweep, k: int | None = None) -> Self:
+        """The fit that a sweep shows for k: by default, the chosen one."""
+        key = sweep.key(k)
+        return cls(results.corpus, results.load(key), results.names.get(key, {}))
+
+    @cached_property
+    def words(self) -> list[list[str]]:
+        """Each topic's ten heaviest."""
+        return [[term(self.corpus, word) for word in words] for words in self.model.top_words(10)]
+
+    def title(self, topic: int) -> str:
+        return self.names.get(topic) or ", ".join(self.words[topic][:3]) or "(no words)"
+
+    def label(self, topic: int, most: int = 36) -> str:
+        return f"{topic} · {shorten(self.title(topic), most)}"
+
+
+def colour(topic: int) -> str:
+    return PALETTE[topic % len(PALETTE)] if topic >= 0 else "#c4c8ce"
+
+
+def term(corpus: CorpusRecord, position: int) -> str:
+    """A word of the vocabulary, or what sets a table's cluster apart, such as "high mass"."""
+    word = corpus.vocabulary[position]
+    return word if corpus.table is None else re.sub("^(high|low)_", r"\1 ", word)
+
+
+def document_noun(corpus: CorpusRecord) -> str:
+    return "document" if corpus.table is None else "row"
+
+
+def row_noun(corpus: CorpusRecord) -> str:
+    return "passage" if corpus.has_passages else document_noun(corpus)
