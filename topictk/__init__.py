@@ -5,34 +5,41 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from topictk.api.corpus import Corpus
+    from topictk.api.drawing import draw_corpus
     from topictk.api.model import Model, fit
     from topictk.api.run import Run, load, run
-    from topictk.api.scoring import score
-    from topictk.core.errors import InputError, PluginError, TopictkError
+    from topictk.api.scoring import score, score_topics
+    from topictk.core.errors import FitError, InputError, PluginError, TopictkError
 
 __version__ = "0.1.0"
 __all__ = [
     "Corpus",
+    "FitError",
     "InputError",
     "Model",
     "PluginError",
     "Run",
     "TopictkError",
+    "draw_corpus",
     "fit",
     "load",
     "run",
     "score",
+    "score_topics",
 ]
 
 # Imported on first use, so that `topictk --help` doesn't wait for NumPy.
 _HOMES = {
     "Corpus": "api.corpus",
+    "draw_corpus": "api.drawing",
     "Model": "api.model",
     "fit": "api.model",
     "Run": "api.run",
     "load": "api.run",
     "run": "api.run",
     "score": "api.scoring",
+    "score_topics": "api.scoring",
+    "FitError": "core.errors",
     "InputError": "core.errors",
     "PluginError": "core.errors",
     "TopictkError": "core.errors",

@@ -151,7 +151,7 @@ def run(
     overrides: Sequence[str] = (),
     progress: bool = True,
 ) -> Run:
-    """Run or resume an experiment: a YAML file, a mapping of the same keys, or a data file with the defaults."""
+    """Run or resume an experiment: a YAML file, a mapping of its keys, or data to run with the defaults."""
     source = config if isinstance(config, Mapping) else Path(config)
     experiment = load_experiment(source, overrides=overrides, output=None if output is None else Path(output))
     threads = workers_for(threads).threads

@@ -33,6 +33,8 @@ def checked_fit(fit: Any, backend: str, rows: int, words: int, k: int) -> tuple[
     if len({view.name for view in views}) < len(views):
         raise PluginError(f"{owner} returned two views with one name.")
     arrays, info = plain_arrays(fit.arrays, owner), plain_json(fit.info, owner, "info")
+    if "linkage" in arrays and not is_tree(arrays["linkage"], rows):
+        raise PluginError(f"{owner} returned a linkage that is not SciPy's matrix over all {rows} rows.")
     return Fit(labels, doc_topic, topic_word, arrays, info, fit.metric, views, list(map(str, fit.notes))), k
 
 
@@ -56,6 +58,15 @@ def checked_shares(value: Any, owner: str, rows: int, k: int) -> Floats:
     if ((sums > 0) & (np.abs(sums - 1) > 1e-3)).any():
         raise PluginError(f"{owner} returned doc_topic with rows that don't sum to 1.")
     return shares
+
+
+def is_tree(linkage: Array, leaves: int) -> bool:
+    if linkage.dtype.kind != "f" or linkage.shape != (leaves - 1, 4):
+        return False
+    children = linkage[:, :2]
+    joins_each_once = np.array_equal(np.sort(children, axis=None), np.arange(2 * leaves - 2))
+    in_order = (children.max(axis=1, initial=0) < leaves + np.arange(leaves - 1)).all()
+    return bool(joins_each_once and in_order and np.isfinite(linkage).all())
 
 
 def plain_arrays(arrays: Any, owner: str) -> dict[str, Array]:

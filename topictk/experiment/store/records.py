@@ -21,7 +21,7 @@ from topictk.experiment.store.bundles import (
     require,
     write_bundle,
 )
-from topictk.experiment.validation import view_fault
+from topictk.experiment.validation import is_tree, view_fault
 from topictk.numerics.arrays import Array, Floats
 
 _OWN = "own."
@@ -59,8 +59,7 @@ def load_model(folder: Path, corpus: CorpusRecord) -> ModelRecord:
         fitted = expect(arrays["fitted"], "fitted", (np.bool_,), (rows,))
         require(not (fitted & ~corpus.usable).any(), "fitted marks an empty row")
         own = _unmarked(arrays)
-        if "linkage" in own:
-            _check_linkage(own["linkage"], int(fitted.sum()))
+        require("linkage" not in own or is_tree(own["linkage"], int(fitted.sum())), "linkage is not a tree")
         require(not any(view_fault(view, k) for view in fields.views), "a view is malformed")
         return ModelRecord(labels, doc_topic, topic_word, fitted, order, arrays=own, **vars(fields))
 
@@ -81,14 +80,6 @@ def load_features(folder: Path, rows: int | None = None) -> tuple[FeatureState, 
             expect(matrix, "matrix", (np.float32, np.float64), (rows or len(matrix), matrix.shape[1]))
             require(np.isfinite(matrix).all(), "matrix is not finite")
         return FeatureState(_unmarked(arrays), dict(info)), matrix
-
-
-def _check_linkage(linkage: Array, leaves: int) -> None:
-    expect(linkage, "linkage", (np.float32, np.float64), (leaves - 1, 4))
-    children = linkage[:, :2]
-    joins_each_once = np.array_equal(np.sort(children, axis=None), np.arange(2 * leaves - 2))
-    in_order = (children.max(axis=1, initial=0) < leaves + np.arange(leaves - 1)).all()
-    require(joins_each_once and in_order and np.isfinite(linkage).all(), "linkage is not a tree")
 
 
 def _marked(arrays: dict[str, Array]) -> dict[str, Array]:

@@ -1,0 +1,75 @@
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import cli, planted_rows, run_in, summary, table, write_experiment, write_rows
+
+GAP = {"id": "gap", "text": "the of and"}
+
+
+def test_a_run_prints_the_scores_the_chosen_k_and_the_topics(tmp_path):
+    out, err = cli("run", write_experiment(tmp_path))
+    assert all(
+        part in out for part in ("60 documents, 24 words", "kmeans: k = 3", "stability", "3/3", "violin")
+    )
+    assert "Fitting" in err
+    assert cli("show", tmp_path / "run").out in out
+
+
+def test_a_data_file_runs_with_no_config(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cli("run", write_rows(tmp_path / "answers.jsonl", planted_rows()).name)
+    models = summary(tmp_path / "runs" / "answers")["models"]
+    assert {name: model["k"] for name, model in models.items()} == {"kmeans": 3, "lda": 3}
+
+
+@pytest.mark.parametrize("backend", ["kmeans", "lda"])
+def test_predict_writes_what_the_run_wrote_for_the_same_documents(tmp_path, backend):
+    run = run_in(tmp_path, rows=[GAP, *planted_rows()], models=[{"backend": backend, "k": 3}])
+    cli("predict", run, tmp_path / "data.jsonl", "--output", tmp_path / "out.csv")
+    predicted, fitted = table(tmp_path / "out.csv"), table(run / backend / "documents.csv")
+    assert predicted[0] == fitted[0] == dict.fromkeys(fitted[0], "") | {"id": "gap", "status": "empty"}
+    assert [row["topic"] for row in predicted] == [row["topic"] for row in fitted]
+
+
+def test_passages_have_their_own_table_and_documents_keep_one_row(tmp_path):
+    rows = [{"id": row["id"], "text": f"{row['text']}.\n\n{row['text']}."} for row in planted_rows(30)]
+    run = run_in(tmp_path, rows=[*rows, GAP], corpus={"passages": 16})
+    assert [row["id"] for row in table(run / "kmeans" / "documents.csv")] == [
+        *(row["id"] for row in rows),
+        "gap",
+    ]
+    passages = table(run / "kmeans" / "passages.csv")
+    assert [(row["id"], row["passage"]) for row in passages[:3]] == [("d0", "1"), ("d0", "2"), ("d1", "1")]
+    (ship,) = (row for row in table(run / "vocabulary.csv") if row["word"] == "ship")
+    assert int(ship["documents"]) == sum("ship" in row["text"] for row in rows)
+    assert int(ship["count"]) == sum(row["text"].count("ship") for row in rows)
+
+
+def test_check_shows_what_would_happen_and_writes_nothing(tmp_path):
+    out = cli("check", write_experiment(tmp_path, rows=[*planted_rows(), GAP])).out
+    lines = [" ".join(line.split()) for line in out.splitlines()]
+    assert "1 empty gap" in lines
+    assert any(line.startswith("9 kmeans 2, 3, 4 0, 1, 2") for line in lines)
+    assert all(part in out for part in ("d0", "kept words", "the (1)"))
+    assert not (tmp_path / "run").exists()
+
+
+def test_users_text_is_not_markup_in_the_terminal(tmp_path):
+    run = run_in(tmp_path)
+    cli("name", run, "kmeans", 0, "[/bold][red]x :smile:")
+    assert "[/bold][red]x :smile:" in cli("show", run).out
+    rows = [{"id": "\x1b[2J", "text": "[/red] \x1b]0;title\x07 ship"}, *planted_rows()]
+    assert "\x1b" not in cli("check", write_experiment(tmp_path, rows=rows)).out
+
+
+@pytest.mark.parametrize("command", ["show", "report", "export"])
+def test_a_folder_that_is_no_run_is_named(tmp_path, command):
+    assert "is not a topictk run" in cli(command, tmp_path, status=2).err
+    assert not list(tmp_path.iterdir())
+
+
+def test_help_imports_nothing_heavy():
+    script = "import sys, topictk.cli; print({'numpy', 'pydantic', 'pluggy', 'yaml'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

@@ -1,0 +1,103 @@
+"""Small experiments with planted themes, and the commands run in this process."""
+
+import csv
+import io
+import json
+import logging
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import yaml
+
+from topictk.cli import app
+from topictk.cli.process import guarded
+
+TOYS = Path(__file__).parent / "experiment" / "toys.py"
+THEMES = {
+    "sea": "ship harbour sail wave anchor tide crew mast",
+    "farm": "wheat barn plough cattle harvest field sheep tractor",
+    "music": "violin chord melody choir rhythm piano drum concert",
+}
+
+
+def planted_rows(count=60, seed=0):
+    """Model-written rows. Each draws most of its words from one theme."""
+    random, names = np.random.default_rng(seed), list(THEMES)
+    everything = " ".join(THEMES.values()).split()
+    return [
+        {
+            "id": f"d{number}",
+            "text": " ".join([*random.choice(THEMES[theme].split(), 14), *random.choice(everything, 2)]),
+            "theme": theme,
+            "year": 2000 + number % 5,
+        }
+        for number, theme in enumerate(random.choice(names, count, p=[0.45, 0.33, 0.22]).tolist())
+    ]
+
+
+def write_rows(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+def write_experiment(folder, models=None, rows=None, corpus=None, **top):
+    """Gives the config's path. The run goes to folder/run."""
+    folder.mkdir(parents=True, exist_ok=True)
+    write_rows(folder / "data.jsonl", rows or planted_rows())
+    config = {
+        "corpus": {"path": "data.jsonl", "text": "text", **(corpus or {})},
+        "models": models or [{"backend": "kmeans", "k": "2..4"}],
+        "output": "run",
+        **top,
+    }
+    (folder / "experiment.yaml").write_text(yaml.safe_dump(config))
+    return folder / "experiment.yaml"
+
+
+class Ended(NamedTuple):
+    out: str
+    err: str
+
+
+def cli(*arguments, status=0):
+    out, err, logger = io.StringIO(), io.StringIO(), logging.getLogger("topictk")
+    before = logger.handlers, logger.propagate, logger.level
+    try:
+        with redirect_stdout(out), redirect_stderr(err):
+            found = guarded(lambda: app([str(argument) for argument in arguments]))
+    finally:
+        logger.handlers, logger.propagate = before[:2]
+        logger.setLevel(before[2])
+    assert found == status, err.getvalue()
+    return Ended(out.getvalue(), err.getvalue())
+
+
+def run_in(folder, *arguments, status=0, **experiment):
+    cli("run", write_experiment(folder, **experiment), *arguments, status=status)
+    return folder / "run"
+
+
+def table(path):
+    with path.open(encoding="utf-8-sig", newline="") as lines:
+        return list(csv.DictReader(lines))
+
+
+def summary(run):
+    return json.loads((run / "run.json").read_text(encoding="utf-8"))
+
+
+def tables_of(run):
+    """Every table of a run, for comparing two runs."""
+    return {path.relative_to(run).as_posix(): path.read_bytes() for path in sorted(run.rglob("*.csv"))}
+
+
+def stored(run, kind):
+    """When each of the store's entries of one kind was written."""
+    return {path.name: path.stat().st_mtime_ns for path in (run / "store" / kind).iterdir()}
+
+
+def toy(k="2..4", **params):
+    """The keys of an experiment with the backend of experiment/toys.py."""
+    return {"models": [{"backend": "toy", "k": k, "params": params}], "plugins": [str(TOYS)]}
