@@ -102,7 +102,8 @@ def digest(value: object) -> str:
 
 def _parts(value: Any) -> Iterator[bytes]:
     if sp.issparse(value):
-        value = [value.shape, value.indptr, value.indices, value.data]
+        rows = value.tocsr()
+        value = [rows.shape, rows.indptr, rows.indices, rows.data]
     elif dataclasses.is_dataclass(value):
         value = [getattr(value, field.name) for field in dataclasses.fields(value)]
     elif isinstance(value, dict):

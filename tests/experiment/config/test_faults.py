@@ -62,7 +62,7 @@ COUNTS = "corpus: {path: papers.csv, format: ldac}\nplugins: probe.py"
         ("models: {backend: lda, alpha: 1}", "belongs under `params:`"),
         ("models: {backend: lda, params: {k: 1}}", "belongs beside `backend`"),
         ("models: {backend: lda, params: 3}", "should be `key: value` lines"),
-        ("models: {backend: lda, params: {alpha: 0,5}}", "Write decimals with a point"),
+        ("models: {backend: lda, params: {alpha: 1,5}}", "Write decimals with a point"),
         ("models: {backend: probe, params: {lambda: '0,5'}}", "Write decimals with a point"),
         ("models: {backend: probe, params: {lambda: nan}}", "finite"),
         ("models: {backend: probe, params: {number: true}}", "should be a number"),

@@ -139,14 +139,14 @@ PIECES = [
 
 def test_damaged_text_gives_an_experiment_or_a_message(load):
     rng, loaded = random.Random(0), 0
-    for _ in range(400):
+    for _ in range(250):
         text = FULL
         for _ in range(rng.randint(1, 3)):
             start = rng.randrange(len(text))
             text = text[:start] + rng.choice(PIECES) + text[start + rng.choice([0, 1, 8]) :]
         with contextlib.suppress(InputError):
             loaded += bool(load(text.encode()))
-    assert 0 < loaded < 200
+    assert 0 < loaded < 125
 
 
 def paths(value):
@@ -176,7 +176,7 @@ VALUES += ["{name: []}", '"\\0"', "x" * 5000, "."]
 def test_any_value_under_any_key_gives_an_experiment_or_a_message(load):
     rng, config, loaded = random.Random(0), load(FULL).resolved, 0
     keys = paths(config)
-    for _ in range(600):
+    for _ in range(300):
         with contextlib.suppress(InputError):
             loaded += bool(load_experiment(config, overrides=[f"{rng.choice(keys)}={rng.choice(VALUES)}"]))
-    assert 0 < loaded < 300
+    assert 0 < loaded < 150

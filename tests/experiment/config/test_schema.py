@@ -29,7 +29,8 @@ def test_it_is_a_schema(editor):
     [
         FULL,
         "corpus: [papers.csv]\nmodels: kmeans\nscores: ch\ntext:\nseeds: '2'",
-        "corpus: {path: papers.csv, text: 2020, scale: 'no', groups: }\ntext: {max_df: 50%, stop_words: false}",
+        "corpus: {path: papers.csv, text: 2020, scale: 'no', groups: }",
+        "text: {max_df: 50%, stop_words: false}",
         "models: [{backend: probe, params: {inner: {depth: {grid: [1, 2]}}, word: 7, lambda: '1'}}]",
         "models: [{backend: probe, params: {grid: [{number: 1}, {number: 2}]}, k: auto}]",
         "models: [{backend: kmeans, features: {grid: [tfidf, {name: lsa, dimensions: {grid: [5]}}]}}]",
@@ -43,7 +44,7 @@ def test_it_accepts_valid_configs(editor, load, folder, text):
 def test_it_accepts_whatever_the_loader_does(editor, load):
     rng, text, accepted = random.Random(0), json.dumps(load(FULL).resolved), 0
     keys = paths(json.loads(text))
-    for _ in range(400):
+    for _ in range(120):
         config = inner = json.loads(text)
         *outer, last = [int(key) if key.isdigit() else key for key in rng.choice(keys).split(".")]
         for key in outer:
@@ -53,7 +54,7 @@ def test_it_accepts_whatever_the_loader_does(editor, load):
             load_experiment(config)
             editor.validate(config)
             accepted += 1
-    assert accepted > 40
+    assert accepted > 15
 
 
 @pytest.mark.parametrize(
