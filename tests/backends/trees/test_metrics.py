@@ -5,18 +5,11 @@ import pytest
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
+from tests.backends.trees.samples import scipy_distances
 from topictk.backends.trees.metrics import METRICS
 
 BY_NAME = {metric.name: metric for metric in METRICS}
 FORMS = [np.asarray, sparse.csr_matrix]
-
-
-def scipy_distances(name, a, b):
-    if name in ("jaccard", "matching"):
-        a, b = a != 0, b != 0
-    return cdist(
-        a, b, {"manhattan": "cityblock", "pearson": "correlation", "matching": "hamming"}.get(name, name)
-    )
 
 
 @pytest.mark.parametrize("form", FORMS)
