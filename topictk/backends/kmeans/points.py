@@ -100,7 +100,7 @@ def _add_rows(points: Floats, origin: Floats, labels: Ints, sums: Floats) -> Non
 @kernel
 def _add_costs(points: Floats, labels: Ints, centres: Floats, costs: Floats) -> None:
     for row in range(len(points)):
-        costs[labels[row]] += _distance(points, row, centres, np.int64(labels[row]))
+        costs[labels[row]] += _distance(points, row, centres, int(labels[row]))
 
 
 @kernel
@@ -112,7 +112,7 @@ def _move_rows(
     leaves with it."""
     moved = 0
     for row in rows:
-        home = np.int64(labels[row])
+        home = int(labels[row])
         if sizes[home] == 1:
             continue
         saving = _distance(points, row, centres, home) * sizes[home] / (sizes[home] - 1)

@@ -16,8 +16,8 @@ from numba.extending import intrinsic
 
 from topictk.numerics.arrays import Floats, Ints
 from topictk.numerics.compiled import kernel
+from topictk.numerics.lanes import LANES
 
-LANES = 8
 _WIDEST = 8 * LANES
 # The table outgrows the inner caches, so its rows are asked for this many entries early.
 _AHEAD = 16

@@ -8,9 +8,8 @@ from scipy.sparse import issparse
 from topictk.backends.kmeans import product_kernels as kernels
 from topictk.backends.kmeans.space import Partition, Space, read_only
 from topictk.numerics.arrays import Bools, Floats, Ints, Matrix
+from topictk.numerics.lanes import aligned_zeros
 from topictk.numerics.threads import Workers, blocks, serial_blas
-
-_CACHE_LINE = 64
 
 
 class ProductSpace(Space):
@@ -39,7 +38,7 @@ class ProductSpace(Space):
         return ProductSpace(self._matrix[rows], self.spherical)
 
     def partition(self, labels: Ints, k: int, workers: Workers) -> Partition:
-        sums = self._table(k)
+        sums = aligned_zeros(self.features, k)
         for begin, end in blocks(len(self), self.rows_per_call(8)):
             workers.progress()
             kernels.add_rows(*self._csr, self._scales, labels, sums, begin, end)
@@ -49,9 +48,10 @@ class ProductSpace(Space):
 
     def move(self, partition: Partition, rows: Ints) -> int:
         p = partition
+        data = *self._csr, self._scales, self._own, self.spherical
         state = p.labels, p.sizes, p.sums, p.squares, p.margins
         scratch = np.empty(p.sums.shape[1], np.float32), np.empty((3, p.k))
-        return kernels.move_rows(*self._csr, self._scales, self._own, self.spherical, *state, rows, *scratch)
+        return kernels.move_rows(*data, *state, rows, *scratch)
 
     def costs(self, partition: Partition) -> Floats:
         if self.spherical:
@@ -70,10 +70,12 @@ class ProductSpace(Space):
 
     def centres(self, partition: Partition) -> Floats:
         divisors = np.sqrt(partition.squares) if self.spherical else partition.sizes
-        return (partition.sums[:, : partition.k] / np.where(divisors > 0, divisors, 1).astype(np.float32)).T
+        return np.divide(
+            partition.sums[:, : partition.k], np.where(divisors > 0, divisors, 1), dtype=np.float32
+        ).T
 
     def measure(self, centres: Floats) -> Callable[[int, int], Floats]:
-        k, table = len(centres), self._table(len(centres))
+        k, table = len(centres), aligned_zeros(self.features, len(centres))
         table[:, :k] = centres.T
         squares = 0 if self.spherical else _squares(table)[:k]
 
@@ -81,9 +83,8 @@ class ProductSpace(Space):
             dots = np.empty((stop - start, table.shape[1]), np.float32)
             kernels.dot_rows(*self._csr, start, table, dots)
             scaled = np.multiply(dots[:, :k], self._scales[start:stop, None], dtype=np.float64)
-            return np.maximum(
-                1 - scaled if self.spherical else self._own[start:stop, None] - 2 * scaled + squares, 0
-            )
+            found = 1 - scaled if self.spherical else self._own[start:stop, None] - 2 * scaled + squares
+            return np.asarray(np.maximum(found, 0))
 
         return distances
 
@@ -91,13 +92,6 @@ class ProductSpace(Space):
         if self.sparse and self.spherical:
             return np.asarray((distances == 1).all(axis=1))
         return super().unrelated(distances)
-
-    def _table(self, k: int) -> Floats:
-        """Zeros, (features, k rounded up to whole vectors), with no vector across two cache lines."""
-        width = -(-k // kernels.LANES) * kernels.LANES
-        spare = np.zeros(self.features * width + _CACHE_LINE, np.float32)
-        skip = -spare.ctypes.data % _CACHE_LINE // spare.itemsize
-        return spare[skip : skip + self.features * width].reshape(self.features, width)
 
 
 def _squares(table: Floats) -> Floats:

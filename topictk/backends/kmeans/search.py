@@ -143,7 +143,7 @@ def _assign(space: Space, centres: Floats, workers: Workers) -> tuple[Ints, floa
             return labels, cost
         if cost >= before:
             raise _too_few(k - len(empty), k)
-        before, centres[empty[0]] = cost, space.as_centres(distances.argmax(keepdims=True))[0]
+        before, centres[empty[0]] = cost, space.as_centres(np.array([distances.argmax()]))[0]
 
 
 def _too_few(distinct: int, k: int) -> InputError:

@@ -29,7 +29,7 @@ class _Started(GaussianMixture):  # type: ignore[misc]
     labels: Ints
     workers: Workers
     pooled: bool
-    """Whether spheres share one variance."""
+    """Whether spheres share one variance and one weight, which makes EM a soft k-means."""
 
     def _initialize_parameters(self, points: Floats, *args: Any, **options: Any) -> None:
         self._initialize(points, one_hot(self.labels, self.n_components).astype(np.float64))
@@ -44,6 +44,7 @@ class _Started(GaussianMixture):  # type: ignore[misc]
         if self.pooled:
             self.covariances_[:] = self.weights_ @ self.covariances_
             self.precisions_cholesky_[:] = self.covariances_**-0.5
+            self.weights_[:] = 1 / self.n_components
 
 
 def fit(task: Task[MixtureParams]) -> Fit:
@@ -123,7 +124,7 @@ def _covariance(task: Task[MixtureParams]) -> tuple[str, str]:
     """Our name for the clusters' shape, and scikit-learn's."""
     covariance = task.params.covariance
     if covariance == "auto":
-        # With many features, free variances sort rows by how typical they are rather than by subject.
+        # With many features, free variances and weights make one huge cluster and some tight ones.
         few = task.matrix.shape[1] <= MOST_COLUMNS_FOR_FULL
         covariance = "full" if task.features == "columns" and few else "equal"
     return covariance, "spherical" if covariance == "equal" else covariance

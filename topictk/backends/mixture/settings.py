@@ -17,7 +17,7 @@ class MixtureParams(Params):
     )
     covariance: Literal["auto", "full", "tied", "diag", "spherical", "equal"] = Field(
         "auto",
-        description="The shape of a Gaussian cluster; equal is spheres of one size. "
+        description="The shape of a Gaussian cluster; equal is spheres of one size and weight. "
         f"auto is full on a table of up to {MOST_COLUMNS_FOR_FULL} columns, and otherwise equal.",
     )
     smoothing: float = Field(
