@@ -1,0 +1,82 @@
+"""Spherical k-means as a scikit-learn estimator."""
+
+from typing import Any, Literal, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from topictk.api.arguments import whole_number
+from topictk.backends.kmeans.search import find_clusters, space_of
+from topictk.backends.kmeans.settings import KMeansParams
+from topictk.backends.kmeans.space import Space
+from topictk.numerics.arrays import Floats, Ints, Matrix
+from topictk.readers.settings import validated
+from topictk.sklearn.conventions import RandomState, checked_matrix, seed_of, warn_unsettled, workers_of
+
+_DEFAULT = KMeansParams()
+
+
+class SphericalKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):  # type: ignore[misc]
+    """k-means under cosine distance, on sparse or dense rows of any length. A row of zeros gets the label -1.
+
+    The parameters are those of the `kmeans` backend. Fitting sets `cluster_centers_` (n_clusters, features),
+    each of length 1; `labels_`; and `inertia_`, the sum of the rows' cosine distances from their centres.
+    """
+
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        *,
+        method: str = _DEFAULT.method,
+        start: str = _DEFAULT.start,
+        restarts: int | Literal["auto"] = _DEFAULT.restarts,
+        merge: bool | Literal["auto"] = _DEFAULT.merge,
+        tolerance: float = _DEFAULT.tolerance,
+        max_passes: int = _DEFAULT.max_passes,
+        random_state: RandomState = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.method = method
+        self.start = start
+        self.restarts = restarts
+        self.merge = merge
+        self.tolerance = tolerance
+        self.max_passes = max_passes
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Matrix, y: object = None) -> Self:
+        given = {
+            name: value for name, value in self.get_params().items() if name in KMeansParams.model_fields
+        }
+        params, k = validated(KMeansParams, given), whole_number(self.n_clusters, "n_clusters", 1)
+        space = space_of(checked_matrix(self, X, fitting=True), spherical=True)
+        found = find_clusters(space, k, seed_of(self.random_state), params, workers_of(self.n_jobs))
+        self.cluster_centers_, self.labels_, self.inertia_ = found.centres, found.labels, found.cost
+        self._n_features_out = k
+        warn_unsettled(found.converged, params.max_passes)
+        return self
+
+    def predict(self, X: Matrix) -> Ints:
+        return self._space(X).nearest(self.cluster_centers_, workers_of(self.n_jobs))[0]
+
+    def transform(self, X: Matrix) -> Floats:
+        """(rows, n_clusters) cosine distances from the centres."""
+        space = self._space(X)
+        return space.measure(self.cluster_centers_)(0, len(space))
+
+    def score(self, X: Matrix, y: object = None) -> float:
+        """Minus the sum of the rows' cosine distances from their nearest centres."""
+        space = self._space(X)
+        return -float(np.sum(space.nearest(self.cluster_centers_, workers_of(self.n_jobs))[1][space.usable]))
+
+    def _space(self, X: Matrix) -> Space:
+        check_is_fitted(self, "cluster_centers_")
+        return space_of(checked_matrix(self, X, fitting=False), spherical=True)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
