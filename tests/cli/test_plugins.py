@@ -1,7 +1,6 @@
-import os
-import subprocess
-import sys
+import runpy
 import tomllib
+from contextlib import contextmanager
 
 import pytest
 from typer.testing import CliRunner
@@ -9,6 +8,7 @@ from typer.testing import CliRunner
 from tests.registry.test_registry import GOOD
 from topictk import InputError, __version__
 from topictk.cli import app
+from topictk.registry import installed, with_local
 
 
 def topictk(*arguments):
@@ -32,6 +32,21 @@ def test_show_explains_parameters():
         topictk("plugins", "show", "ldaa")
 
 
+@contextmanager
+def found_afresh(site):
+    def forget():
+        installed.cache_clear()
+        with_local.cache_clear()
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(site)
+        forget()
+        try:
+            yield
+        finally:
+            forget()
+
+
 def test_a_new_plugin_passes_its_own_tests(tmp_path):
     topictk("plugins", "new", "my-model", "--folder", tmp_path)
     package = tmp_path / "topictk-my-model"
@@ -41,10 +56,11 @@ def test_a_new_plugin_passes_its_own_tests(tmp_path):
     (info / "METADATA").write_text(f"Name: {project['name']}\nVersion: {project['version']}\n")
     [(name, module)] = project["entry-points"]["topictk"].items()
     (info / "entry_points.txt").write_text(f"[topictk]\n{name} = {module}\n")
-    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-    command = [sys.executable, "-m", "pytest", "-q"]
-    done = subprocess.run(command, cwd=package, env=environment, capture_output=True, text=True)
-    assert "3 passed" in done.stdout, done.stdout
+    with found_afresh(package):
+        tests = runpy.run_path(str(package / "tests/test_topictk_my_model.py"))
+        tests.pop("test_it_runs_in_an_experiment")(tmp_path)
+        others = [test for name, test in tests.items() if name.startswith("test_")]
+        assert [test() for test in others] == [None, None]
 
 
 @pytest.mark.parametrize("name", ["../up", "My Model", "2fast", "lda", "taken"])

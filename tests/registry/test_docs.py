@@ -102,6 +102,31 @@ def test_a_hooks_example_passes_its_check(folder, example):
     check(registry.catalogue(kind)[name], *([folder / "talk.chat"] if kind == "readers" else []))
 
 
+def test_the_hooks_examples_work_together(folder):
+    examples = blocks("hooks.md", "python")
+    for number, example in enumerate(examples):
+        (folder / f"{number}.py").write_text(example)
+    turns = [
+        "2020: readFile closeFile",
+        "2020: read_file openFile",
+        "2021: drawLine drawBox",
+        "2021: fillBox",
+    ]
+    (folder / "talk.chat").write_text("\n".join(turns))
+    tree = {"linkage": "complete", "metric": "chebyshev"}
+    config = {
+        "corpus": {"path": "talk.chat", "time": "speaker"},
+        "text": {"tokenizer": "identifiers", "min_df": 1, "max_df": 1.0, "stop_words": "none"},
+        "models": ["periods", {"backend": "agglomerative", "k": 2, "features": "common", "params": tree}],
+        "scores": ["focus", "mixed"],
+        "plugins": [f"{number}.py" for number in range(len(examples))],
+    }
+    run = topictk.run(config, progress=False)
+    assert sorted(run.model("periods").top_words(1)) in ([["box"], ["file"]], [["draw"], ["file"]])
+    assert (folder / "runs/talk/periods/periods.csv").is_file()
+    assert run.model("agglomerative").k == 2
+
+
 def test_the_tutorial_runs(folder, monkeypatch, capsys):
     for block in (*blocks("plugins.md", "python"), *blocks("plugins.md", "yaml")):
         (folder / block.split()[1]).write_text(block)

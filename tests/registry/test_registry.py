@@ -106,11 +106,20 @@ def test_editing_a_plugin_changes_its_version_in_cache_keys(install):
     versions = set()
     for source in (GOOD, GOOD + "# edited"):
         install("sound", source)
+        sys.modules.pop("sound", None)
         for registry in (Registry(), Registry([LocalPlugin("mine.py", source.replace('"mine"', '"local"'))])):
             versions.add(registry.version(registry.backends.get("local") or registry.backends["mine"]))
     assert len(versions) == 4
     assert registry.packages()["sound"] == "1.2"
     assert registry.version(registry.backends["lda"]) == registry.backends["lda"].version
+
+
+def test_an_edit_counts_only_once_it_is_imported(install):
+    install("sound", GOOD)
+    before = Registry()
+    install("sound", GOOD + "# edited")
+    after = Registry()
+    assert before.version(before.backends["mine"]) == after.version(after.backends["mine"])
 
 
 def test_a_registry_travels_as_source(tmp_path):

@@ -53,6 +53,7 @@ class Registry:
         self.tokenizers: Catalogue[Tokenizer] = Catalogue("tokenizer", self.problems)
         self.readers: Catalogue[Reader] = Catalogue("reader", self.problems)
         self._origins: dict[int, Origin] = {}
+        self._digests: dict[int, str] = {}
         for origin in origins(local):
             for kind, component in offered(origin, partial(self._complain, origin)):
                 self._add(kind, component, origin)
@@ -71,8 +72,8 @@ class Registry:
 
     def version(self, component: Component) -> str:
         """What cache keys hold: the declared version, and for a plugin the hash of its source."""
-        origin = self._origins.get(id(component))
-        return f"{component.version}+{origin.digest}" if origin and origin.digest else component.version
+        digest = self._digests.get(id(component))
+        return f"{component.version}+{digest}" if digest else component.version
 
     def including(self, component: Component) -> Self:
         """A copy, for this process only, in which `component` stands in for any other of its name."""
@@ -104,6 +105,7 @@ class Registry:
             return
         catalogue[component.name] = component
         self._origins[id(component)] = origin
+        self._digests[id(component)] = origin.digest
 
     def _complain(self, origin: Origin, fault: str) -> None:
         self.problems.append(f"The plugin {origin} {fault}")

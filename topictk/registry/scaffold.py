@@ -1,11 +1,11 @@
 """A new plugin package that already works, for its author to change."""
 
 import re
+from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from topictk import __version__
 from topictk.core.errors import InputError
 from topictk.plugin import API_VERSION
 from topictk.registry.catalogue import installed
@@ -39,7 +39,7 @@ def new_plugin(name: str, parent: Path) -> Path:
         "module": "_".join(["topictk", *words]),
         "Name": "".join(map(str.capitalize, words)),
         "api": str(API_VERSION),
-        "version": __version__,
+        "version": version("topictk"),
     }
     folder = parent / values["package"]
     try:

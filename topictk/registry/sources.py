@@ -7,12 +7,11 @@ import importlib.util
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Self
 
-from topictk import __version__
 from topictk.core.errors import InputError
 
 _BUILT_IN = (
@@ -78,28 +77,33 @@ class Origin:
     def __str__(self) -> str:
         return f"{self.package} {self.version}".strip()
 
-    @cached_property
+    @property
     def digest(self) -> str:
         """A hash of a plugin's source, so that its author never gets old fits back after an edit."""
         if self.local:
             return self.local.digest
-        module = sys.modules.get(self.module)
-        if module is None or not (file := getattr(module, "__file__", None)):
-            return ""
-        files = sorted(Path(file).parent.rglob("*.py")) if module.__package__ else [Path(file)]
-        code = [path.read_bytes().replace(b"\r\n", b"\n") for path in files if path.is_file()]
-        return _digest(b"\0".join([str(self).encode(), *code]))
+        return _source_digest(sys.modules[self.module], str(self)) if self.module in sys.modules else ""
 
 
 def origins(local: Sequence[LocalPlugin]) -> Iterator[Origin]:
     """Every plugin, in the order that settles a clash of names: the earlier keeps the name."""
+    own_version = importlib.metadata.version("topictk")
     for name in _BUILT_IN:
-        yield Origin("topictk", __version__, partial(importlib.import_module, f"topictk.{name}"))
+        yield Origin("topictk", own_version, partial(importlib.import_module, f"topictk.{name}"))
     for entry in sorted(importlib.metadata.entry_points(group="topictk"), key=lambda entry: entry.name):
         package, version = (entry.dist.name, entry.dist.version) if entry.dist else (entry.name, "")
         yield Origin(package, version, entry.load, module=entry.value.partition(":")[0].strip())
     for plugin in local:
         yield Origin(plugin.name, "", plugin.load, local=plugin)
+
+
+@cache
+def _source_digest(module: ModuleType, release: str) -> str:
+    """Taken once, as an edit after the import doesn't change the code that runs."""
+    file = Path(getattr(module, "__file__", None) or "")
+    files = sorted(file.parent.rglob("*.py")) if module.__package__ and file.is_file() else [file]
+    code = [path.read_bytes().replace(b"\r\n", b"\n") for path in files if path.is_file()]
+    return _digest(b"\0".join([release.encode(), *code]))
 
 
 def _digest(code: bytes) -> str:

@@ -137,6 +137,14 @@ def test_paths_are_relative_to_the_config(folder):
     assert load_experiment(study / "exp.yml", output=Path("here")).output == folder / "here"
 
 
+@pytest.mark.parametrize(("on_disk", "written"), [("é", "e\u0301"), ("e\u0301", "é")])
+def test_an_accent_in_a_path_may_be_composed_or_not(load, folder, on_disk, written):
+    (folder / f"{on_disk}.csv").touch()
+    experiment = load(f"corpus: {written}.csv\noutput: {written}")
+    assert Path(experiment.corpus.path[0]).is_file()
+    assert experiment.output == folder / "é"
+
+
 def test_a_python_mapping(folder):
     models = [{"backend": "kmeans", "k": range(2, 5)}, {"backend": "lda", "k": np.array([3, 9])}]
     experiment = load_experiment(

@@ -31,6 +31,7 @@ models:
         CLEAN.replace('"Résumé"', "“Résumé”").replace("'Intitulé'", "‘Intitulé’"),
         CLEAN.replace("papers", ".\\papers"),
         f"---\n{CLEAN}---\n",
+        f"```yaml\n{CLEAN}```\n",
         CLEAN + "\x1a",
     ],
 )

@@ -13,7 +13,15 @@ from topictk.experiment.config.models import Models, default_backends
 from topictk.experiment.config.nodes import Node, from_python
 from topictk.experiment.config.overrides import Override, overridden, read_overrides
 from topictk.experiment.config.parsing import read_yaml
-from topictk.experiment.config.paths import CONFIG_SUFFIX, data_stem, existing_file, located, matches, missing
+from topictk.experiment.config.paths import (
+    CONFIG_SUFFIX,
+    data_stem,
+    existing_file,
+    located,
+    matches,
+    missing,
+    portable,
+)
 from topictk.experiment.config.problems import Problems
 from topictk.experiment.config.scores import Scores, default_scores
 from topictk.experiment.config.sweeps import read_seeds
@@ -71,7 +79,7 @@ def load_experiment(
         "scores": [{"name": spec.score, "label": spec.label, **spec.params} for spec in scores.specs()],
         "select": asdict(select),
         "seeds": list(seeds),
-        "output": str(output or written_output.value),
+        "output": str(output or portable(written_output, base).value),
         "plugins": [str(node.value) for node in _section(root, "plugins").items],
     }
     text = text.resolved(base)

@@ -1,6 +1,7 @@
 """The `models:` list: each item checked against its backend, and its grids expanded."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -69,7 +70,7 @@ class Models:
             self.problems.add(node, too_many_fits(subject, self._fits))
             self.problems.raise_any()
         for words, variant in variants(varied):
-            name = "-".join([stem or backend.name, *words])
+            name = unicodedata.normalize("NFC", "-".join([stem or backend.name, *words]))
             self._names.take(name, named)
             method = self._method(backend, variant, given.get("k") if ks else None)
             if method:

@@ -1,5 +1,6 @@
 """YAML to nodes. It follows the parser's events, so a limit stops it before the work is done."""
 
+import logging
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -29,8 +30,11 @@ def read_yaml(path: Path, problems: Problems) -> Node:
         raise InputError(f"{path}: Can't read the config. {error.strerror}.") from None
     if len(content) > LARGEST:
         raise InputError(f"{path}: A config may hold 1 MB at most. Move long word lists to files.")
+    encoding = chardet.detect(content, max_bytes=LARGEST, prefer_superset=True)["encoding"] or "utf-8"
+    if not content.isascii() and not encoding.lower().startswith("utf"):
+        logging.getLogger("topictk").info(f"{path} was read as {encoding}. To be sure, save it as UTF-8.")
     try:
-        text = content.decode(chardet.detect(content, max_bytes=LARGEST)["encoding"] or "utf-8")
+        text = content.decode(encoding)
     except UnicodeDecodeError:
         raise InputError(f"{path}: This is not a text file. Save the config as plain UTF-8 text.") from None
     return parse_yaml(text, lambda line: Place(str(path), line), problems)

@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+import unicodedata
 from itertools import islice
 from pathlib import Path
 
@@ -15,16 +16,21 @@ from topictk.experiment.config.syntax import BACKSLASH
 CONFIG_SUFFIX = re.compile(r"\.ya?ml(\.txt)?$", re.IGNORECASE)
 _DATA_SUFFIX = re.compile(r"(?<=.)(\.\w+)?\.(gz|bz2|xz|zst)$|(?<=.)\.\w+$", re.IGNORECASE)
 _ESCAPED = re.compile("[\x00-\x1f\x85\u2028\u2029]")
+_WILDCARD = re.compile(r"[*?\[]")
 _DRIVE = re.compile(r"[A-Za-z]:[/\\]")
 
 
 def portable(node: Node, base: Path) -> Node:
-    """A path, or a list of them, with Windows's backslashes as slashes."""
+    """A path, or a list of them, as it is spelt here: Windows has backslashes, and macOS splits accents."""
     if isinstance(node.value, list):
         return node.holding([portable(item, base) for item in node.value])
-    if isinstance(node.value, str) and "\\" in node.value and not os.path.lexists(base / node.value):
-        return node.holding(node.value.replace("\\", "/"))
-    return node
+    if not isinstance(node.value, str):
+        return node
+    slashed = node.value.replace("\\", "/")
+    composed = unicodedata.normalize("NFC", slashed)
+    spellings = (node.value, slashed, composed, unicodedata.normalize("NFD", slashed))
+    existing = (path for path in spellings if os.path.lexists(base / path))
+    return node.holding(next(existing, slashed if _WILDCARD.search(slashed) else composed))
 
 
 def located(node: Node, key: str, base: Path, problems: Problems) -> Path | None:
@@ -59,7 +65,7 @@ def matches(pattern: str) -> bool:
 def data_stem(written: str) -> str:
     """`papers` for papers.csv.gz, for the folder papers, and for papers/*.txt."""
     path = Path(os.path.normpath(Path(written).absolute()))
-    while not os.path.lexists(path) and re.search(r"[*?\[]", path.name):
+    while not os.path.lexists(path) and _WILDCARD.search(path.name):
         path = path.parent
     return (path.name if os.path.isdir(path) else _DATA_SUFFIX.sub("", path.name)) or "run"  # noqa: PTH112
 

@@ -39,7 +39,7 @@ class Scores:
         score = self._problems.component(node.entries["name"], self._registry.scores)
         label = self._label(node, score)
         if label is not None:
-            self._labelled[label] = node, score and self._spec(label, score, node.without(*SCORE))
+            self._labelled[label] = node, self._spec(label, score, node.without(*SCORE)) if score else None
 
     def selection(self, node: Node) -> Selection:
         """A `select` rule. The scores that it names are added."""

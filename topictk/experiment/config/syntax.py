@@ -27,9 +27,10 @@ BACKSLASH = (
 
 
 def tidy(text: str) -> str:
-    """Undo what can't be seen and can't be meant: no-break spaces as indentation, and stray marks."""
+    """Undo what can't be meant: no-break spaces as indentation, a README's code fence, stray marks."""
     lines = re.sub(r"\r+\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x1a\x00")
     lines = re.sub(r"^[ \t]+(?=#|$)", lambda blank: " " * len(blank[0]), lines, flags=re.MULTILINE)
+    lines = re.sub(r"^```\w* *$", "", lines, flags=re.MULTILINE)
     return _STRUCTURE.sub(lambda start: start[0].replace("\xa0", " "), lines)
 
 

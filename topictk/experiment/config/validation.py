@@ -43,10 +43,11 @@ def validate(
     for _ in range(2 if typed else 1):
         try:
             result = model.model_validate(node.data(typed=typed, but=as_text), context={"base": base})
+            as_json(result)
         except ValidationError as failure:
             errors = failure.errors(include_url=False)
             as_text = {_locate(node, error)[0] for error in errors}
-        except Exception as error:  # A plugin's validator may raise anything.
+        except Exception as error:  # A plugin's validator may raise anything, or give what JSON can't hold.
             problems.add(node, f"Checking {what} failed. {type(error).__name__}: {error}")
             return None
         else:
