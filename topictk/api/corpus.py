@@ -102,9 +102,9 @@ class Corpus:
         kinds = memory.declared_categories(table) | {
             found[names.position(name, found, "The table")] for name in coded
         }
-        values = tables.make_table(given, kinds, bool(scale))
-        tables.check_usable(values)
         notes: list[str] = []
+        values = tables.make_table(given, notes, kinds, bool(scale))
+        tables.check_usable(values)
         ids = memory.index_of(table) if ids is None else ids
         documents = memory.documents_of(len(values.values), ids, label, time, groups, notes)
         return cls(with_source(tables.table_record(values, documents, notes), "table"))
@@ -145,7 +145,7 @@ class Corpus:
             )
         if unknown := set(keys) - {"vocabulary"}:
             raise InputError(f"{min(unknown)!r} applies only to a file or a frame.")
-        if trained.table is not None:
+        if trained.table is not None and not isinstance(data, str):
             table = tables.fill_table(trained.table, memory.columns_of(data, trained.table.columns))
             return replace(
                 tables.table_record(table, Documents.numbered(len(table.values)), []), recipe=trained.recipe

@@ -83,22 +83,6 @@ def clean(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text))
 
 
-def categories(cells: Values, known: Iterable[str] = ()) -> list[str | None]:
-    """Each cell as a category, or None where it is missing. `known` are the levels of earlier data."""
-    texts = [as_text(cell) for cell in cells]
-    levels = {text: " ".join(clean(text).split()) for text in {*texts, *known}}
-    missing = {"", "NaN", "nan", "<NA>", "NULL", *(error.upper() for error in SHEET_ERRORS)}
-    # NA is R's missing value, unless it stands among codes, as North America or Namibia.
-    if not any(re.fullmatch("[A-Z]{2}", level) for level in set(levels.values()) - {"NA"}):
-        missing.add("NA")
-    # pandas writes whole numbers as 1.0 once one is missing.
-    whole = all(re.fullmatch(r"-?\d+\.0", level) for level in set(levels.values()) - missing)
-    names = {
-        text: None if level in missing else level[:-2] if whole else level for text, level in levels.items()
-    }
-    return [names[text] for text in texts]
-
-
 def shorten(text: str, length: int = 60) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 

@@ -35,6 +35,7 @@ _MONTH_OF = {
     for name in names.split()
     for length in range(3, len(name) + 1)
 }
+_ISO = re.compile(r"[\d-]{10}(?:[T ]\d\d:[\d:.]+(?:Z|[+-][\d:]+)?)?")
 _CLOCK = re.compile(
     r"t?(?<![\d:])(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? *(?:([ap])\.?m\b\.?)?"
     r" *(?:z\b|utc|gmt|[a-z]{1,2}[sd]t\b|cet\b)? *(?:([+-])(\d\d?):?(\d\d)?\b)?"
@@ -87,9 +88,6 @@ def parse_date(text: str, order: Order) -> datetime | None:
         return None
 
 
-_ISO = re.compile(r"[\d-]{10}(?:[T ]\d\d:[\d:.]+(?:Z|[+-][\d:]+)?)?")
-
-
 def _parse_spelling(text: str, order: Order) -> datetime | None:
     text = unicodedata.normalize("NFKC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text)))
     text, since_midnight = text.lower(), timedelta()
@@ -112,6 +110,8 @@ def _year_month_day(text: str, order: Order) -> tuple[int, int, int] | None:
         return int(year), 3 * int(quarter) - 2, 1
     if words:
         if len(words) > 1 or words[0] not in _MONTH_OF or len(numbers) not in (1, 2):
+            return None
+        if len(numbers) == 1 and not re.search(r"\d{4}|[a-z][-']\d", text):  # Mar-14 is Excel's 2014.
             return None
         if len(numbers[0]) == 4 or order == "ymd":
             numbers.reverse()
@@ -163,7 +163,7 @@ def _in_one_order(column: Column, first: dict[str, int], given: Order | None) ->
 
 def _counted_dates(values: Floats) -> Floats | None:
     """A spreadsheet's serial days, or Unix seconds or milliseconds, known by their size."""
-    low, high = np.nanmin(values), np.nanmax(values)
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     for least, most, epoch, seconds in (
         (1e4, 8e4, "1899-12-30", 86400),
         (1e8, 5e9, "1970-01-01", 1),

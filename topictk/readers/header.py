@@ -6,7 +6,7 @@ from statistics import fmean
 
 from topictk.readers.dates import is_date
 from topictk.readers.names import USUAL, fold
-from topictk.readers.numbers import is_number
+from topictk.readers.numbers import is_missing, is_number
 
 SEARCHED = 30
 """The header is among this many rows."""
@@ -26,10 +26,13 @@ def find_header(rows: Sequence[Row], wanted: Collection[str]) -> int | None:
     first_full = next((i for i in searched if _spans(rows[i], rows[i + 1 :])), searched[0])
     candidates = [i for i in searched if i <= first_full]
     # A title or an export's details can be as wide as the table. Then a later row must prove itself.
+    known = USUAL.union(wanted)
     for i in searched[len(candidates) :]:
         after_gap = not any(rows[i - 1])
-        named = _count(rows[i], wanted) + _count(rows[i], USUAL) - _count(rows[i], USUAL.intersection(wanted))
-        if named >= (1 if after_gap else 2) or (after_gap and _votes(rows[i], rows[i + 1 :]) >= 2):
+        fuller = i == first_full + 1 and sum(map(bool, rows[i])) > sum(map(bool, rows[first_full]))
+        if _count(rows[i], known) >= (1 if after_gap else 2) or (
+            (after_gap or fuller) and _votes(rows[i], rows[i + 1 :]) >= 2
+        ):
             candidates.append(i)
 
     def merit(i: int) -> tuple[int, int, bool, int, int]:
@@ -39,6 +42,22 @@ def find_header(rows: Sequence[Row], wanted: Collection[str]) -> int | None:
     best = max(candidates, key=merit)
     asked, usual, _, votes, _ = merit(best)
     return best if asked or usual or votes >= 0 else None
+
+
+def is_units(row: Row, below: Sequence[Row]) -> bool:
+    """Whether the row under the header gives units, such as kg, and nothing else."""
+    filled = [i for i, cell in enumerate(row) if cell]
+    units = [row[i] for i in filled if row[i] != "-"]
+    if any(len(unit) > 12 or is_missing(unit) or is_number(unit) or unit[0].isdigit() for unit in units):
+        return False
+    columns = [_column(below, i) for i in range(min(len(row), 100))]
+    numeric = {i for i, column in enumerate(columns) if column and all(map(is_number, column))}
+    others = any(column and i not in numeric for i, column in enumerate(columns))
+    return bool(filled) and numeric.issuperset(filled) and (others or len(units) > 1)
+
+
+def _column(rows: Sequence[Row], position: int) -> list[str]:
+    return [row[position] for row in rows[:SEARCHED] if position < len(row) and row[position]]
 
 
 def _count(row: Row, names: Collection[str]) -> int:
@@ -53,6 +72,8 @@ def _is_detail(row: Row) -> bool:
 
 def _spans(row: Row, below: Sequence[Row]) -> bool:
     """Whether it has a cell above most of the columns in use. An index's column has no name."""
+    if re.match(r"# .*: ", row[0]):  # a comment, such as "# Source: a survey"
+        return False
     below = [other for other in below if any(other)]
     counts = [
         sum(1 for other in below if i < len(other) and other[i]) for i in range(max(map(len, [row, *below])))
@@ -66,12 +87,12 @@ def _votes(row: Row, below: Sequence[Row]) -> int:
     """Cells that are unlike the column beneath them, less those that are like it."""
     votes = 0
     for i, cell in enumerate(row[:100]):
-        column = [other[i] for other in below[:SEARCHED] if i < len(other) and other[i]]
+        column = _column(below, i)
         if not cell or not column:
             continue
         if 2 * sum(map(_is_value, column)) > len(column):
             votes += -1 if _is_value(cell) else 1
-        elif column.count(cell) > 0 and len(set(column)) < len(column):
+        elif cell in column and len(set(column)) < len(column):
             votes -= 1
         elif fmean(map(len, column)) > 30 and not re.search(r"[?:？]|^(Q\d|Please)", cell[-200:]):
             votes += 1 if len(cell) <= 20 else -1 if len(cell) > 40 else 0

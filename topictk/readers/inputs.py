@@ -16,9 +16,10 @@ from topictk.readers.cells import Unreadable, some
 from topictk.readers.datasets import sotu_files, sotu_records
 from topictk.readers.files import choose_readers, find_files
 from topictk.readers.names import asked_for
+from topictk.readers.records import Record, RecordSheet
 from topictk.readers.rows import Rows, about_file
 from topictk.readers.settings import CorpusSettings
-from topictk.readers.sheets import CellSheet, Record, RecordSheet, Sheet
+from topictk.readers.sheets import CellSheet, Sheet
 from topictk.readers.source import File, Session
 
 UNREADABLE = "unreadable"

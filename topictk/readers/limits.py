@@ -21,8 +21,9 @@ LEVELS = 1_000
 """Categories in one of a table's columns."""
 
 
-def most_expanded(packed: int) -> int:
-    return max(FREE_EXPANSION, EXPANSION * packed)
+def most_expanded(packed: int, nested: bool = False) -> int:
+    """An archive inside another gets no allowance of its own, as there may be many."""
+    return max(0 if nested else FREE_EXPANSION, EXPANSION * packed)
 
 
 def too_expanded(name: str) -> InputError:

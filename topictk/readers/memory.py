@@ -13,7 +13,6 @@ from topictk.core.corpus import Documents
 from topictk.core.errors import InputError
 from topictk.core.reader import Cells
 from topictk.numerics.arrays import Array, Sparse
-from topictk.readers import limits
 from topictk.readers.cells import Column, Values, as_text
 from topictk.readers.matrices import as_counts, as_vocabulary
 from topictk.readers.metadata import Metadata
@@ -82,28 +81,23 @@ def counts_of(matrix: object, vocabulary: object) -> tuple[Sparse, list[str] | N
     return counts, words
 
 
-def texts_of(texts: object) -> Iterator[str]:
-    """A missing text is empty, and a list of tokens is joined by spaces."""
+def texts_of(texts: object) -> Iterator[str | list[str]]:
+    """Each document's text, or its list of tokens. A missing text is empty."""
     if isinstance(texts, str | bytes) or is_frame(texts) or not isinstance(texts, Iterable):
         raise InputError(
             f"The texts must be a list or generator of strings, not a {type(texts).__name__}. "
             "For a frame, use Corpus.from_frame; for a file, Corpus.read."
         )
-    return _checked_texts(texts)
-
-
-def _checked_texts(texts: Iterable[object]) -> Iterator[str]:
     number = -1
     for number, given in enumerate(texts):
-        text = as_text(given)
-        tokens = isinstance(given, list | tuple | np.ndarray) and all(
-            isinstance(token, str) for token in given
-        )
-        if text and not isinstance(given, str) and not tokens:
-            raise InputError(f"texts[{number}] is a {type(given).__name__}. Give a string, or None.")
-        if len(text) > limits.DOCUMENT:
-            raise limits.too_long(f"texts[{number}]")
-        yield text
+        if isinstance(given, str):
+            yield given
+        elif isinstance(given, Iterable) and not isinstance(given, bytes | Mapping):
+            yield list(given)
+        elif not as_text(given):
+            yield ""
+        else:
+            raise InputError(f"texts[{number}] is of type {type(given).__name__}. Give a string, or None.")
     if number < 0:
         raise InputError("There are no texts. A generator can be read only once.")
 

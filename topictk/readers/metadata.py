@@ -1,6 +1,5 @@
 """From columns of cells to the documents' ids, labels, times and groups."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
@@ -8,7 +7,8 @@ from pathlib import PurePosixPath
 from topictk.core.corpus import Documents
 from topictk.core.errors import InputError
 from topictk.readers import names
-from topictk.readers.cells import Column, as_id, categories, some
+from topictk.readers.categories import categories
+from topictk.readers.cells import Column, as_id, some
 from topictk.readers.dates import Order, read_times
 from topictk.readers.numbers import Mark
 from topictk.readers.roles import find_id
@@ -34,8 +34,8 @@ class Metadata:
         """`numbered` serve where there are no ids. What the user should know is added to `notes`."""
         documents = Documents(
             _ids(self.id, numbered, notes) if self.id else numbered,
-            label=_levels(self.label, notes) if self.label else None,
-            groups={column.name: _levels(column, notes) for column in self.groups},
+            label=categories(self.label, notes) if self.label else None,
+            groups={column.name: categories(column, notes) for column in self.groups},
         )
         if self.time is None:
             return documents
@@ -110,7 +110,7 @@ class Collector:
         columns: dict[str | None, Column] = {}
         if self._rows is not None:
             place = self._rows.place
-            columns = {name: Column(own, self._cells[own], place) for name, own in self._spelled.items()}
+            columns = {name: Column(name, self._cells[own], place) for name, own in self._spelled.items()}
         ids = columns.get(self._id)
         if self._table is not None:
             key, joined = _join(self._table, self._outer, self._settings.id, ids, count, notes)
@@ -135,7 +135,7 @@ def _join(
         if id and (table.has(id) or ids is None)
         else names.first_named(("id", "file", "filename"), table.columns)
     )
-    chosen = [table.spelled(name) for name in (*wanted, *filter(None, [key]))]
+    chosen = [*wanted, *filter(None, [key])]
     cells = list(table.select(chosen))
     columns = [Column(name, [row[i] for row in cells], table.place) for i, name in enumerate(chosen)]
     keys = columns.pop() if key else None
@@ -196,16 +196,3 @@ def _ids(column: Column, numbered: list[str], notes: list[str]) -> list[str]:
             f"Make the values of {column.name!r} distinct, or set corpus.id to another column."
         )
     return ids
-
-
-def _levels(column: Column, notes: list[str]) -> list[str | None]:
-    """Levels that differ only in case stay apart, as Aa and AA must, but the user is told."""
-    levels = categories(column.cells)
-    alike: dict[str, list[str]] = {}
-    for level in dict.fromkeys(filter(None, levels)):
-        alike.setdefault(unicodedata.normalize("NFKC", level).casefold().rstrip("."), []).append(level)
-    if pairs := [
-        " and ".join(map(repr, spellings[:2])) for spellings in alike.values() if len(spellings) > 1
-    ]:
-        notes.append(f"Column {column.name!r} has {some(pairs)}, which count as different values.")
-    return levels

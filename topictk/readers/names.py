@@ -15,7 +15,8 @@ TITLE_AND_ABSTRACT = (
     ("ti", "ab"),
 )
 TIME = ("year", "date", "time", "publicationyear", "py", "timestamp", "createdat", "created", "jahr", "datum")
-USUAL = frozenset({*TEXT, *TIME, "id", "title", "label", "category", "author", "authors", "doi", "comments"})
+_ANSWERS = ("answer", "response", "comment", "comments", "review", "description", "feedback", "message")
+USUAL = frozenset({*TEXT, *TIME, "id", "title", "label", "category", "author", "authors", "doi", *_ANSWERS})
 """Names by which a header row is known."""
 
 
@@ -26,9 +27,11 @@ def fold(name: str) -> str:
 
 def positions(name: str, columns: Sequence[str]) -> list[int]:
     """The columns of exactly this name, else those that match loosely, else the third for `column3`."""
-    exact = [i for i, column in enumerate(columns) if column == name]
-    loose = [i for i, column in enumerate(columns) if fold(column) == fold(name)]
-    return exact or loose or [i for i in range(len(columns)) if fold(name) == f"column{i + 1}"]
+    if exact := [i for i, column in enumerate(columns) if column == name]:
+        return exact
+    folded = fold(name)
+    loose = [i for i, column in enumerate(columns) if fold(column) == folded]
+    return loose or [i for i in range(len(columns)) if folded == f"column{i + 1}"]
 
 
 def position(name: str, columns: Sequence[str], file: str) -> int:

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Literal, TypeAlias
 
@@ -78,11 +78,13 @@ def read_numbers(column: Column, given: Mark | None, elsewhere: Mark | None = No
 
 
 def _refuse_ambiguous(column: Column) -> None:
-    """Nothing settles 1,234. And 1.234 is a decimal, unless it stands beside whole hundreds such as 850."""
-    texts: Sequence[str] = [cell.strip() if isinstance(cell, str) else "" for cell in column.cells]
-    hundreds = any(len(text) == 3 and text.isdigit() for text in texts)
+    """Nothing settles 1,234. And 1.234 is a decimal, unless it stands among whole numbers."""
+    texts = [cell.strip() if isinstance(cell, str) else "" for cell in column.cells]
+    whole = [text for text in texts if text.isdigit() and text != "0"]
+    padded = any("." in text and text.endswith("0") for text in texts)
+    among_whole = bool(whole) and (padded or 2 * len(whole) > len(texts) or max(map(len, whole)) == 3)
     for position, text in enumerate(texts):
-        if ("," in text or (hundreds and "." in text)) and is_number(text) and not is_missing(text):
+        if ("," in text or (among_whole and "." in text)) and is_number(text) and not is_missing(text):
             raise column.error(
                 position,
                 "could have a decimal mark or a thousands mark. Set corpus.decimal to point or comma.",

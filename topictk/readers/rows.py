@@ -8,7 +8,8 @@ from pathlib import PurePosixPath
 
 from topictk.core.errors import InputError
 from topictk.readers import names
-from topictk.readers.sheets import RecordSheet, Sheet
+from topictk.readers.records import RecordSheet
+from topictk.readers.sheets import Sheet
 from topictk.readers.source import Session
 
 

@@ -1,23 +1,24 @@
-"""One file's rows under named columns, whether its reader gave cells or mappings."""
+"""One file's cells as rows under named columns, less the title, blank rows and totals around them."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Protocol, TypeAlias
 
-from topictk.core.errors import InputError, PluginError
+from topictk.core.errors import InputError
 from topictk.core.reader import Cells
 from topictk.readers.cells import as_text, clean, shorten, some
-from topictk.readers.header import find_header
-from topictk.readers.names import fold, positions
+from topictk.readers.header import find_header, is_units
+from topictk.readers.names import fold
 from topictk.readers.numbers import is_number
 from topictk.readers.source import Session
 
 SAMPLE = 200
+_MOST_BLANK_ABOVE = 10_000
+_CODE_FENCES = ("```", "```csv", "```tsv")
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|summe|gesamt|totale|totaal|合计|総計", re.I)
 
 Numbered: TypeAlias = tuple[int, Sequence[object]]
-Record: TypeAlias = Mapping[str, object]
 
 
 class Sheet(Protocol):
@@ -62,8 +63,8 @@ class CellSheet:
     def _take_sample(self) -> list[Numbered]:
         given = self._session.options.get("header")
         rows = list(islice(self._rows, SAMPLE + (given if isinstance(given, int) else 0)))
-        while self.laid_out and rows and _blank(rows[-1][1]) and (more := list(islice(self._rows, 1))):
-            rows += more
+        if self.laid_out and all(_blank(row) for _, row in rows):
+            rows += islice(self._rows, _MOST_BLANK_ABOVE)
         return rows
 
     def _find_columns(self, wanted: Collection[str]) -> list[str]:
@@ -90,6 +91,9 @@ class CellSheet:
         if any(cell.startswith('{"ImportId"') for row in texts[at + 2 : at + 3] for cell in row):
             self._note(f"Rows {at + 2} and {at + 3} are Qualtrics's labels, not responses.")
             start += 2
+        elif texts[start:] and is_units(texts[start], texts[start + 1 :]):
+            self._note(f"Row {start + 1} holds units, and was not read.")
+            start += 1
         self._first = self._first[start:]
         names = self._widen(names, [row for row in texts[start:] if row])
         return [name or f"column{i + 1}" for i, name in enumerate(names)]
@@ -115,9 +119,8 @@ class CellSheet:
         width, header = len(self.columns), self._header
         short: list[int] = []
         repeated: list[int] = []
-        gaps: list[int] = []
         held: Numbered | None = None
-        blanks = 0
+        blanks = gaps = 0
         for number, row in rows:
             if _blank(row):
                 blanks += held is not None
@@ -132,15 +135,16 @@ class CellSheet:
                     short.append(number)
                 row = [*row, *[None] * (width - len(row))]
             if held:
-                gaps += range(number - blanks, number)
+                gaps += blanks
                 yield held
             held, blanks = (number, row), 0
         if held and _is_total(held[1]):
             self._note(f"Row {held[0]} holds totals, and was not read.")
         elif held:
             yield held
+        if gaps:
+            self._note(f"Passed over {gaps:,} blank row{'s' * (gaps > 1)}.")
         for numbers, sentence in (
-            (gaps, "Blank rows were passed over"),
             (repeated, "Rows that repeat the header were passed over"),
             (short, "Rows with fewer cells than the header were filled with empty ones"),
         ):
@@ -158,9 +162,10 @@ class CellSheet:
 
 def _blank(row: Sequence[object]) -> bool:
     for cell in row:
-        if cell is not None and (
-            not isinstance(cell, str) or (cell and not cell.isspace() and cell != "```")
-        ):
+        if isinstance(cell, str):
+            if cell and not cell.isspace() and cell not in _CODE_FENCES:
+                return False
+        elif cell is not None:
             return False
     return True
 
@@ -168,53 +173,3 @@ def _blank(row: Sequence[object]) -> bool:
 def _is_total(row: Sequence[object]) -> bool:
     first, *rest = [text for cell in row if (text := as_text(cell).strip())] or [""]
     return bool(rest and _TOTAL.fullmatch(first)) and all(map(is_number, rest))
-
-
-class RecordSheet:
-    """The columns are the records' keys. A mapping inside a record gives columns like `user.name`."""
-
-    unit = "record"
-    laid_out = False
-
-    def __init__(
-        self, name: str, read: Callable[[], Iterable[Record]], wanted: Collection[str], sample: int = SAMPLE
-    ) -> None:
-        self.name = name
-        self._records = iter(read())
-        self._first = list(islice(self._records, sample))
-        self._find_columns(self._first)
-        if len(self._first) == sample and not all(positions(name, self.columns) for name in wanted):
-            self._find_columns(read())  # A key may first appear after the sample.
-        self.sample: list[Sequence[object]] = [
-            [_at(record, path) for path in self._paths] for record in self._first
-        ]
-
-    def select(self, chosen: Sequence[int]) -> Iterator[Numbered]:
-        paths = [self._paths[i] for i in chosen]
-        for number, record in enumerate(chain(self._first, self._records), 1):
-            yield number, [record.get(path[0]) if len(path) == 1 else _at(record, path) for path in paths]
-
-    def _find_columns(self, records: Iterable[object]) -> None:
-        paths: dict[tuple[str, ...], None] = {}
-        for record in records:
-            if not isinstance(record, Mapping):
-                raise PluginError(f"The reader of {self.name} gave {type(record).__name__}, not a mapping.")
-            paths.update(dict.fromkeys(_paths(record, ())))
-            if len(paths) > 5000:
-                break
-        self._paths = list(paths)
-        self.columns = [clean(".".join(map(str, path))) for path in paths]
-
-
-def _paths(record: Record, above: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
-    for key, value in record.items():
-        if isinstance(value, Mapping) and len(above) < 3 and len(value) <= 100:
-            yield from _paths(value, (*above, key))
-        else:
-            yield (*above, key)
-
-
-def _at(value: object, path: tuple[str, ...]) -> object:
-    for key in path:
-        value = value.get(key) if isinstance(value, Mapping) else None
-    return value

@@ -97,7 +97,8 @@ class File:
         if not self._packing:
             return stream
         unpacked = COMPRESSED[self._packing](stream)
-        return io.BufferedReader(_Bounded(unpacked, stream, limits.most_expanded(size), self.name), 1 << 16)
+        limit = limits.most_expanded(size, nested=self._member is not None)
+        return io.BufferedReader(_Bounded(unpacked, stream, limit, self.name), 1 << 16)
 
     def local(self) -> Path:
         if not self._member and not self._packing:

@@ -12,7 +12,8 @@ from topictk.core.errors import InputError
 from topictk.core.table import Table
 from topictk.numerics.arrays import Floats
 from topictk.readers import limits
-from topictk.readers.cells import Column, categories, some
+from topictk.readers.categories import categories
+from topictk.readers.cells import Column, some
 from topictk.readers.dates import Order, is_date, read_times
 from topictk.readers.numbers import Mark, find_mark, is_missing, is_number, read_numbers
 
@@ -23,6 +24,7 @@ _JUDGED = 1000
 
 def make_table(
     columns: Sequence[Column],
+    notes: list[str],
     categorical: Collection[str] = (),
     scale: bool = True,
     mark: Mark | None = None,
@@ -33,7 +35,7 @@ def make_table(
     if repeated := [name for name in set(names) if names.count(name) > 1]:
         raise InputError(f"The column {min(repeated)!r} is given twice. Give each once.")
     levels = [
-        _levels(column) if column.name in categorical or not _is_numeric(column) else None
+        _levels(column, notes) if column.name in categorical or not _is_numeric(column) else None
         for column in columns
     ]
     return fill_table(Table(np.empty((0, len(columns))), names, levels, scale), columns, mark, order)
@@ -54,7 +56,7 @@ def fill_table(
         else:
             codes = {level: code for code, level in enumerate(levels)}
             values[:, i] = [
-                codes.get(cell, -1) if cell else np.nan for cell in categories(column.cells, levels)
+                codes.get(cell, -1) if cell else np.nan for cell in categories(column, [], levels)
             ]
     return replace(like, values=values)
 
@@ -124,8 +126,8 @@ def _numbers(column: Column, mark: Mark | None, elsewhere: Mark | None, order: O
     return read_numbers(column, mark, elsewhere, ", or list the column under corpus.categorical")
 
 
-def _levels(column: Column) -> list[str]:
-    levels = sorted(set(filter(None, categories(column.cells))))
+def _levels(column: Column, notes: list[str]) -> list[str]:
+    levels = sorted(set(filter(None, categories(column, notes))))
     if not 0 < len(levels) <= limits.LEVELS:
         raise InputError(
             f"Column {column.name!r} has {len(levels):,} categories, and must have from 1 to "

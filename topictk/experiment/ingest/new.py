@@ -20,7 +20,7 @@ from topictk.readers import matrices, tables
 from topictk.readers.inputs import open_input
 from topictk.readers.items import read_items
 from topictk.readers.metadata import Collector
-from topictk.readers.names import fold, position
+from topictk.readers.names import position
 from topictk.readers.roles import find_text
 from topictk.readers.rows import Rows
 from topictk.readers.settings import CorpusSettings, corpus_settings
@@ -87,11 +87,14 @@ def new_rows(
             rows, collector, names, lambda texts: new_texts(trained, texts, registry, workers)
         )
         record = described(record, collector.documents(), rows.session.notes)
-    return _with_trained_groups(record, trained)
+    return record
 
 
 def new_texts(
-    trained: CorpusRecord, texts: Iterable[str], registry: Registry, workers: Workers | None = None
+    trained: CorpusRecord,
+    texts: Iterable[str | Sequence[str]],
+    registry: Registry,
+    workers: Workers | None = None,
 ) -> CorpusRecord:
     from topictk.text.build import apply_recipe
 
@@ -165,10 +168,3 @@ def _trained_columns(trained: CorpusRecord) -> dict[str, object]:
     source = trained.recipe.get("source", {})
     columns = {key: source[key] for key in COLUMN_KEYS if key in source}
     return columns if trained.table is None else {**columns, "columns": trained.table.columns}
-
-
-def _with_trained_groups(record: CorpusRecord, trained: CorpusRecord) -> CorpusRecord:
-    """A group keeps its training name, however the new file spells it."""
-    spelled = {fold(name): name for name in trained.documents.groups}
-    groups = {spelled.get(fold(name), name): levels for name, levels in record.documents.groups.items()}
-    return replace(record, documents=replace(record.documents, groups=groups))

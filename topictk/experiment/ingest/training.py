@@ -46,7 +46,7 @@ def read_corpus(
             )
         else:
             record = from_rows(found.rows(), corpus, text, registry, found.metadata(), workers, spool)
-        if corpus.format and found.files:
+        if found.files and (corpus.format or found.holds == "document"):
             record.recipe["source"] |= {"format": found.format, "suffix": found.files[0][0].suffix}
         return record
 
@@ -103,19 +103,23 @@ def from_rows(
 def _from_table(
     rows: Rows, collector: Collector, settings: CorpusSettings, workers: Workers | None
 ) -> CorpusRecord:
-    names = [rows.spelled(name) for name in settings.columns]
-    categorical = {rows.spelled(name) for name in settings.categorical}
-    if stray := categorical.difference(names):
+    names = settings.columns
+    asked = {rows.spelled(name): name for name in names}
+    if stray := [name for name in settings.categorical if rows.spelled(name) not in asked]:
         raise InputError(
-            f"corpus.categorical has {min(stray)!r}, which is not in corpus.columns. Add it there."
+            f"corpus.categorical has {stray[0]!r}, which is not in corpus.columns. Add it there."
         )
+    categorical = {asked[rows.spelled(name)] for name in settings.categorical}
     columns = table_columns(rows, collector, names, workers)
-    table = tables.make_table(columns, categorical, settings.scale, settings.decimal, settings.date_order)
+    notes: list[str] = []
+    table = tables.make_table(
+        columns, notes, categorical, settings.scale, settings.decimal, settings.date_order
+    )
     tables.check_usable(table)
-    if kinds := [
-        name for name, levels in zip(names, table.levels, strict=True) if levels and name not in categorical
-    ]:
-        rows.session.note(f"Read as categories: {', '.join(kinds)}.")
+    found = {name for name, levels in zip(names, table.levels, strict=True) if levels} - categorical
+    if found:
+        notes.append(f"Read as categories: {', '.join(sorted(found))}.")
+    rows.session.tell(notes)
     record = tables.table_record(table, collector.documents(), rows.session.notes)
     return with_source(record, "table", **column_settings(settings))
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from topictk.core.errors import InputError
 from topictk.core.reader import Cells, Reader, Source
 
-_WOS_TAG = re.compile(r"([A-Z][A-Z0-9])(?: (.*))?")
-_RIS_TAG = re.compile(r"([A-Z][A-Z0-9])  ?-(?: (.*))?")
+_WOS_TAG = re.compile(r"([A-Z][A-Z0-9])(?:\s(.*))?")
+_RIS_TAG = re.compile(r"([A-Z][A-Z0-9])\s\s?[-–](?:\s(.*))?")
 # Neither format's ID can serve as an id: one holds keywords, and the other is often repeated or absent.
 _WOS_NAMES = {"ID": "Keywords Plus"}
 _RIS_NAMES = {"ID": "Reference ID", "T1": "TI", "N2": "AB", "Y1": "PY"}

@@ -37,15 +37,13 @@ class LdaC(Reader):
                 gap = gap or number
                 continue
             if gap:  # Whether it is a document decides every later document's id.
-                raise InputError(
-                    f"{source.name}, line {gap} is blank. Delete it, or write 0 for an empty one."
-                )
+                raise InputError(f"{source.name}, line {gap} is blank. Delete it, or write 0 for no words.")
             if not _LDAC_LINE.fullmatch(line):
                 raise _malformed(source, number, line, "LDA-C, such as '2 0:3 17:1'")
             stated, *pairs = line.replace(":", " ").split()
             if 2 * int(stated) != len(pairs):
                 raise InputError(
-                    f"{source.name}, line {number} says that it has {stated} words, but has {len(pairs) // 2}. "
+                    f"{source.name}, line {number} claims {stated} words, but has {len(pairs) // 2}. "
                     "If the file was cut off, get it again."
                 )
             words.extend(map(int, pairs[::2]))

@@ -14,6 +14,7 @@ from topictk.readers.names import TEXT, USUAL, asked_for, fold
 
 _SNIFF = """SELECT Delimiter, Quote, Escape, len(Columns) FROM
     sniff_csv(?, all_varchar = true, header = false, comment = '', ignore_errors = true)"""
+_SEPARATORS = r"[,;\t|]"
 _NO_SEPARATOR = "\uffff"
 
 
@@ -124,12 +125,20 @@ def _from_header(head: str, source: Source) -> str:
         start = max(given - 1, 0)
     else:
         top = [len(known.intersection(_names_in(line))) for line in lines[:SEARCHED]]
-        gaps = [i + 1 for i, line in enumerate(lines[:8]) if not line.strip()]
-        start = top.index(max(top)) if any(top) else gaps[0] if gaps else 0
+        start = top.index(max(top)) if any(top) else _below_title(lines[:8])
         if "".join(lines[:start]).count('"') % 2:  # It is inside a quoted cell.
             start = 0
     return "\n".join(lines[start:]).strip("\n") + "\n"
 
 
+def _below_title(lines: list[str]) -> int:
+    """The line after a blank one, or the first with a separator if it is a list of short names, or 0."""
+    if gaps := [i + 1 for i, line in enumerate(lines[:-1]) if not line.strip()]:
+        return gaps[0]
+    first = next((i for i, line in enumerate(lines) if len(_names_in(line)) > 1), 0)
+    names = re.split(_SEPARATORS, lines[first])
+    return first if all(re.fullmatch(r'"?[^\W\d].{0,30}', name) for name in names) else 0
+
+
 def _names_in(line: str) -> list[str]:
-    return [fold(name.strip('" ')) for name in re.split(r"[,;\t|]", line[:5000])]
+    return [fold(name.strip('" ')) for name in re.split(_SEPARATORS, line[:5000])]

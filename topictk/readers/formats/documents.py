@@ -67,6 +67,17 @@ class Docx(Reader):
             ) from None
 
 
+class Unsupported(Reader):
+    """Documents that can't be read, such as .doc and .rtf. In a folder, each keeps its row."""
+
+    name = "unsupported"
+    suffixes = (".doc", ".rtf", ".odt", ".pages", ".epub")
+    holds = "document"
+
+    def read(self, source: Source) -> str:
+        raise InputError(f"{source.name} is in a format that topictk doesn't read. Save it as .docx or .txt.")
+
+
 class Pdf(Reader):
     """The text layer of a PDF file as one document."""
 

@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,18 +15,30 @@ if TYPE_CHECKING:
 @contextmanager
 def connection(content: Path | str) -> Iterator[tuple["DuckDBPyConnection", str]]:
     """A connection, and a name for this file or text that holds no wildcard and is no URL."""
-    import duckdb
-
     with tempfile.TemporaryDirectory(prefix="topictk-") as folder:
         file = Path(folder) / "input"
         if isinstance(content, str):
             file.write_text(content, "utf-8", "replace", newline="")
         else:
             _link(content, file)
-        settings = {"autoinstall_known_extensions": False, "autoload_known_extensions": False, "threads": 1}
-        with duckdb.connect(config={**settings, "temp_directory": folder}) as database:
-            database.execute("SET enable_progress_bar = false")
-            yield database, str(file)
+        with _database().cursor() as cursor:
+            cursor.execute("SET enable_progress_bar = false")
+            yield cursor, str(file)
+
+
+@cache
+def _database() -> "DuckDBPyConnection":
+    import duckdb
+
+    return duckdb.connect(
+        config={
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+            "enable_external_file_cache": False,
+            "temp_directory": "",
+            "threads": 1,
+        }
+    )
 
 
 def _link(original: Path, link: Path) -> None:

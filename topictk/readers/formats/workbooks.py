@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks, through calamine."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from topictk.core.errors import InputError, suggest
@@ -12,6 +13,8 @@ from topictk.readers.source import DAMAGE
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
+
+_LONGEST_CATEGORY = 40
 
 
 class Workbook(Reader):
@@ -27,20 +30,35 @@ class Workbook(Reader):
         try:
             limits.check_if_archive(path, source.name)
             with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
-                sheet = _choose(book, source)
-                return Cells(sheet.to_python(skip_empty_area=False))
+                return Cells(_rows(_choose(book, source), _has_merges(source)))
         except (CalamineError, UnicodeError, *DAMAGE) as error:
             raise InputError(
-                f"{source.name} is damaged, has a password, or is not a workbook ({error}). "
+                f"{source.name} is damaged, locked, too large or not a workbook ({error}). "
                 "Save it again from a spreadsheet, or set corpus.format."
             ) from None
+
+
+def _has_merges(source: Source) -> bool:
+    """calamine can tell the merged cells only of Excel's formats."""
+    return ".ods" not in source.name.lower()
+
+
+def _rows(sheet: "CalamineSheet", merges: bool) -> Sequence[Sequence[object]]:
+    """A category that is merged down several rows belongs to each. A long text stays in its first."""
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in (sheet.merged_cell_ranges if merges else None) or ():
+        if top < len(rows) and left < len(rows[top]) and len(as_text(rows[top][left])) <= _LONGEST_CATEGORY:
+            for row in rows[top + 1 : bottom + 1]:
+                if any(row):
+                    row[left] = rows[top][left]
+    return rows
 
 
 def _choose(book: "CalamineWorkbook", source: Source) -> "CalamineSheet":
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     def load(name: str) -> "CalamineSheet":
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=_has_merges(source))
         if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > limits.SHEET_CELLS:
             raise InputError(
                 f"{source.name}: the values of sheet {name!r} span over {limits.SHEET_CELLS:,} cells, which "
