@@ -36,10 +36,10 @@ def collapse(model: ModelRecord, leaves: int) -> Dendrogram:
     """The merges that join the clusters, and inside them the highest ones, up to `leaves` leaves.
 
     A cluster is drawn as its largest pure branch. That is all of it, unless the cut attached strays.
+    A tree with no more rows than `leaves` is kept whole.
     """
     tree = _Tree(model)
-    cores = tree.cores()
-    shown = tree.refine(set(cores), leaves)
+    shown = set(range(tree.rows)) if tree.rows <= leaves else tree.refine(set(tree.cores()), leaves)
     branches: list[Branch] = []
     position: dict[int, int] = {}
     for node in sorted(tree.ancestry(shown)):
@@ -47,7 +47,7 @@ def collapse(model: ModelRecord, leaves: int) -> Dendrogram:
         if len(below) == 1:
             position[node] = below[0]
             continue
-        topics = {branches[child].topic for child in below} or {tree.topics[node]}
+        topics = {branches[child].topic for child in below} or {tree.topics[node]} - {-1}
         topic = topics.pop() if len(topics) == 1 else None
         position[node] = len(branches)
         branches.append(Branch(tree.heights[node], tree.sizes[node], topic, below))
@@ -84,7 +84,7 @@ class _Tree:
 
     def refine(self, shown: set[int], leaves: int) -> set[int]:
         """Split the highest of the nodes shown, until there are `leaves` of them."""
-        smallest = max(1, self.rows // (10 * leaves))
+        smallest = max(3, self.rows // (10 * leaves))
         queue: list[tuple[float, int, int]] = []
         fresh = tuple(shown)
         while len(shown) < leaves:

@@ -47,15 +47,13 @@ def outliers(corpus: CorpusRecord, close: Floats, count: int) -> Ints:
 def typical_rows(corpus: CorpusRecord, model: ModelRecord, count: int) -> list[list[int]]:
     """For each topic, up to `count` rows from different documents, with no two alike, best first.
 
-    A hard model's are the closest to the rest of their cluster. A soft model's have the highest share,
-    discounted in short texts, where a high share says little.
+    A hard model's are the closest to the rest of their cluster. A soft model's must also have a high
+    share, which is discounted in short texts, where it says little.
     """
     rows = corpus.active[model.labels[corpus.active] >= 0]
-    labels = model.labels[rows]
-    if model.doc_topic is None or corpus.table is not None:
-        merit = closeness(corpus, model)[rows]
-    else:
-        merit = _share_at_least(model.doc_topic[rows, labels], corpus.lengths[rows])
+    labels, merit = model.labels[rows], closeness(corpus, model)[rows]
+    if model.doc_topic is not None and corpus.table is None:
+        merit = np.sqrt(merit + 1e-6) * _share_at_least(model.doc_topic[rows, labels], corpus.lengths[rows])
     by_topic = rows[np.lexsort((-merit, labels))]
     members = np.split(by_topic, np.cumsum(np.bincount(labels, minlength=model.k))[:-1])
     for topic, ranked in enumerate(members):
@@ -69,7 +67,7 @@ def typical_rows(corpus: CorpusRecord, model: ModelRecord, count: int) -> list[l
 def _share_at_least(share: Floats, words: Floats) -> Floats:
     """The lower end of Wilson's interval, at z = 2, for a share of so many words."""
     margin = 2 * np.sqrt(np.maximum(share * (1 - share), 0) * words + 1)
-    return (share * words + 2 - margin) / (words + 4)
+    return np.asarray((share * words + 2 - margin) / (words + 4))
 
 
 def _own_products(matrix: Sparse, sums: Floats, labels: Ints) -> Floats:

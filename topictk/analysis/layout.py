@@ -81,7 +81,7 @@ def _descend(start: Floats, nearest: Ints, random: Generator) -> Floats:
         squares = _squared(offsets)
         pushes = offsets * (1 / ((0.05 + squares) * (1 + squares)))
         force = pulls.sum(axis=0) - incoming @ pulls.ravel()
-        places += rate * (damping * force + 2 * pushes.sum(axis=0))
+        places += rate * (damping * force + 4 * pushes.sum(axis=0))
     return np.column_stack([places.real, places.imag]).astype(np.float64)
 
 

@@ -30,7 +30,8 @@ def ranked_words(model: ModelRecord, count: int) -> list[RankedWords]:
 
     where exclusivity is p(w|t) / Σ_s p(w|s), and F is the empirical distribution within the topic.
     """
-    probabilities = model.word_probabilities().astype(np.float32)
+    sums = model.topic_word.sum(axis=1, keepdims=True)
+    probabilities = model.topic_word / np.where(sums > 0, sums, 1)
     overall = np.einsum("t,tw->w", _sizes(model), probabilities)
     totals = np.maximum(probabilities.sum(axis=0), np.finfo(np.float32).tiny)
     ranked = []
@@ -52,7 +53,7 @@ def _sizes(model: ModelRecord) -> Floats:
 
 def _quantiles(values: Floats, positions: Ints) -> Floats:
     """Mid-ranks among the positive values, as shares. A sparse topic's zeros would crowd all ranks near 1."""
-    ordered = np.sort(values)
-    ordered = ordered[np.searchsorted(ordered, 0, "right") :]
-    below, through = (np.searchsorted(ordered, values[positions], side) for side in ("left", "right"))
+    ordered, asked = np.sort(values), values[positions]
+    ordered = ordered[len(values) - np.count_nonzero(values) :]
+    below, through = ordered.searchsorted(asked, "left"), ordered.searchsorted(asked, "right")
     return (below + through + 1) / (2 * len(ordered))

@@ -12,6 +12,7 @@ import vl_convert
 
 from topictk.core.corpus import CorpusRecord
 from topictk.experiment.results import Results, Sweep
+from topictk.experiment.store.folder import inside
 from topictk.report import tables, typesetting
 from topictk.report.charts.catalogue import sweep_figures
 from topictk.report.charts.figure import Figure
@@ -27,12 +28,12 @@ from topictk.report.typesetting import PaperTable, markdown_text
 from topictk.report.workbook import write_workbook
 
 _REPORT, _WORKBOOK = "report.html", "topics.xlsx"
-_PNG_PPI = 300
-_MOST_PIXELS = 12_000_000
+_PNG_PPI = 200
+_MOST_PIXELS = 8_000_000
 
 
 def export_run(results: Results, folder: Path, *, with_text: bool = False) -> list[Path]:
-    """Write the files, in place of an earlier export's, and list them. The user's own files are left alone."""
+    """Write the files in place of an earlier export's, and list them. The user's own are left alone."""
     results = shareable(results, with_text)
     with TemporaryDirectory(prefix="topictk-") as temporary:
         staged = Path(temporary)
@@ -41,7 +42,7 @@ def export_run(results: Results, folder: Path, *, with_text: bool = False) -> li
         if len(results.sweeps) > 1:
             _write_table(typesetting.comparison_table(results), staged / "models")
         for sweep in results.sweeps.values():
-            _write_model(results, sweep, staged / sweep.name)
+            _write_model(results, sweep, inside(staged, sweep.name))
         quoting = [path.relative_to(staged).as_posix() for path in staged.rglob("*") if path.is_file()]
         return deliver(staged, folder, quoting if with_text else [])
 

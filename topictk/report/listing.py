@@ -22,7 +22,7 @@ _SHARES_SHOWN = 4
 def row_listing(
     corpus: CorpusRecord, models: Mapping[str, ModelRecord], most: int, wanted: Iterable[int]
 ) -> dict[str, Any]:
-    """A sample of `most` rows, with the `wanted` ones and each model's outliers. They keep the input's order."""
+    """A sample of `most` rows, with the `wanted` ones and each model's outliers, in the input's order."""
     strays = {name: _outliers(corpus, model) for name, model in models.items()}
     extra = [*wanted, *(row for found in strays.values() for row, _ in found)]
     rows = np.union1d(shuffled(corpus.rows)[:most], np.array(extra, int))
@@ -64,7 +64,7 @@ def document_listing(corpus: CorpusRecord, models: Mapping[str, ModelRecord], mo
     }
 
 
-def texts(corpus: CorpusRecord, rows: list[int], budget: int) -> tuple[dict[int, str], bool]:
+def texts(corpus: CorpusRecord, rows: list[int], budget: int) -> dict[str, Any]:
     """These rows' texts in about `budget` bytes, and whether any was cut. Short texts leave room for long."""
     if corpus.texts is None:
         lengths = np.full(len(rows), _LONGEST_TEXT)
@@ -74,7 +74,8 @@ def texts(corpus: CorpusRecord, rows: list[int], budget: int) -> tuple[dict[int,
     allowances = (budget - lengths.cumsum() + lengths) // np.arange(len(rows), 0, -1)
     most = int(np.clip(allowances.max(), 40, _LONGEST_TEXT))
     found = {row: row_text(corpus, row, most) for row in rows}
-    return found, any(text.endswith("…") and len(text.encode()) >= most - 8 for text in found.values())
+    cut = any(text.endswith("…") and len(text.encode()) >= most - 8 for text in found.values())
+    return {"texts": found, "cut": cut}
 
 
 def _outliers(corpus: CorpusRecord, model: ModelRecord) -> list[tuple[int, str]]:

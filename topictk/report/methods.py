@@ -1,5 +1,6 @@
 """A methods paragraph for a paper, from what the run actually did."""
 
+import re
 from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
@@ -28,6 +29,8 @@ _FEATURES = {
     "lsa": "latent semantic analysis (LSA) vectors",
     "columns": "these columns",
 }
+_CITATION = re.compile(r"(?P<authors>[^()]+) \((?P<year>\d{4})\)")
+_INITIALS = re.compile(r"(\w\.[ -]?)+")
 _LIBRARIES = {"python": "Python", "numpy": "NumPy", "scipy": "SciPy", "numba": "Numba"}
 
 
@@ -129,11 +132,13 @@ def _fitting(results: Results, sweep: Sweep) -> list[str]:
         runners_up = f", ahead of {listed(others)}" if others else ""
         sentences.append(f"We chose k = {sweep.k} by {_rule(results, sweep)}{runners_up}.")
     if seeds > 1:
-        sentences.append(f"We report the fit that agrees best with the other seeds' (seed {sweep.seed}).")
+        sentences.append(f"We report the fit that agrees best with the others (seed {sweep.seed}).")
     if sweep.replicates > 1 and sweep.k in sweep.recurrence:
         steady = sum(count == sweep.replicates for count in sweep.recurrence[sweep.k])
         source = "fits to resampled documents" if sweep.resampled else "seeds"
-        sentences.append(f"Of its {sweep.k} topics, {steady} recurred in all {sweep.replicates} {source}.")
+        sentences.append(
+            f"Of its {sweep.k} topics, {steady} recurred in each of the {sweep.replicates} {source}."
+        )
     return sentences
 
 
@@ -165,17 +170,18 @@ def _software(versions: Mapping[str, str]) -> str:
     others = [
         f"{_LIBRARIES.get(name, name)} {version}" for name, version in versions.items() if name != "topictk"
     ]
-    return f"The analysis used topictk {versions.get('topictk', '')}{_aside([', '.join(others)])}."
+    return f"We used topictk {versions.get('topictk', '')}{_aside([', '.join(others)])}."
 
 
 def _authors(citations: list[str]) -> list[str]:
-    """ "Rousseeuw (1987). Silhouettes…" is cited as "Rousseeuw 1987"."""
-    parts = (citation.partition(" (") for citation in citations)
-    return [
-        f"{names.split(',')[0] + ' et al.' if ',' in names else names} {rest[:4]}"
-        for names, _, rest in parts
-        if rest[:4].isdigit()
-    ]
+    """Each as it is cited in a sentence, such as "Rousseeuw 1987" or "Blei et al. 2003"."""
+    cited = []
+    for match in filter(None, map(_CITATION.match, citations)):
+        names = [
+            name for name in re.split(r", | and | & ", match["authors"]) if not _INITIALS.fullmatch(name)
+        ]
+        cited.append(f"{names[0] + ' et al.' if len(names) > 2 else ' and '.join(names)} {match['year']}")
+    return cited
 
 
 def _settings(params: Mapping[str, Any]) -> str:

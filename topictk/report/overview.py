@@ -11,6 +11,13 @@ from topictk.report.sample import time_text
 from topictk.report.topics import document_noun
 from topictk.text.languages import name_of
 
+_REASONS = {
+    "stop word": "Stop words",
+    "max_df": "Words in too many documents (max_df)",
+    "min_df": "Words in too few documents (min_df)",
+    "max_words": "Words beyond the most frequent (max_words)",
+}
+
 
 def run_title(results: Results) -> str:
     """The example's name, or the data file's, or else the run folder's."""
@@ -63,5 +70,5 @@ def dropped_words(corpus: CorpusRecord) -> dict[str, list[DroppedWord]]:
     """A reason -> the commonest words that were left out for it."""
     by_reason = defaultdict(list)
     for dropped in sorted(corpus.dropped, key=lambda dropped: -dropped.documents):
-        by_reason[dropped.reason].append(dropped)
+        by_reason[_REASONS.get(dropped.reason, f"Words ({dropped.reason})")].append(dropped)
     return {reason: words[:16] for reason, words in by_reason.items()}

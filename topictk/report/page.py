@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from markupsafe import Markup
 
 from topictk.core.corpus import CorpusRecord
 from topictk.core.files import replacing
@@ -34,20 +35,18 @@ def write_report(results: Results, path: Path, *, with_text: bool = True) -> Non
     mapped = min(MOST_MAPPED, listed // 2)
     sections = {}
     for name, sweep in results.sweeps.items():
-        budget = Budget(8000 // count, 2000 // count, max(900 // count, 30), 24_000_000 // count)
+        budget = Budget(8000 // count, 2000 // count, max(700 // count, 30), 10_000_000 // count)
         sections[name] = section(results, sweep, budget, mapped, with_text)
     data = _data(corpus, sections, listed, mapped)
-    body = _body(results, sections, with_text)
-    script = vega_script()
-    if with_text and sections:
-        rows = sorted({row for found in data["listings"] for row in found["rows"]})
-        room = _PAGE_BYTES - len(script) - _size(body) - _size(embedded(data)) - 12 * len(rows)
-        data["texts"], data["cut"] = _texts(corpus, rows, min(room, _TEXT_BYTES))
+    body, script, encoded = _body(results, sections, with_text), vega_script(), embedded(data)
+    rows = sorted({row for found in data["listings"] for row in found["rows"]})
+    room = _PAGE_BYTES - len(script) - _size(body) - _size(encoded) - 12 * len(rows)
     page = render(
         "page.html",
         title=overview.run_title(results),
         body=body,
-        data=embedded(data),
+        data=encoded,
+        texts=_texts(corpus, rows, min(room, _TEXT_BYTES)) if with_text else embedded({}),
         styles=assets(*_STYLES),
         scripts=assets(*_SCRIPTS),
         vega=script,
@@ -117,11 +116,13 @@ def _data(corpus: CorpusRecord, sections: Mapping[str, Section], listed: int, ma
     }
 
 
-def _texts(corpus: CorpusRecord, rows: list[int], room: int) -> tuple[dict[int, str], bool]:
+def _texts(corpus: CorpusRecord, rows: list[int], room: int) -> Markup:
     """Text that is full of markup or quotes grows when it is escaped, and is then cut shorter."""
-    texts, cut = listing.texts(corpus, rows, room)
-    plain, escaped = sum(map(_size, texts.values())), _size(embedded(list(texts.values())))
-    return (texts, cut) if escaped <= 1.08 * room else listing.texts(corpus, rows, room * plain // escaped)
+    found = listing.texts(corpus, rows, room)
+    encoded = embedded(found)
+    if (size := _size(encoded) - 12 * len(rows)) <= 1.08 * room:
+        return encoded
+    return embedded(listing.texts(corpus, rows, room * sum(map(_size, found["texts"].values())) // size))
 
 
 def _size(text: str) -> int:

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path, PureWindowsPath
 
-_ROOTS = "home|Users|root|tmp|var|private|mnt|media|Volumes|srv|opt|usr|data|scratch|work|workspace|content|net|nfs"
+_ROOTS = "home|Users|root|tmp|var|private|mnt|media|Volumes|srv|opt|usr|data|scratch|workspace|content"
 _START = r"file:/+(?:[A-Za-z]:[\\/])?|[A-Za-z]:[\\/]|\\\\|~\w*[\\/]|\.\.?[\\/]|/"
 # A folder's name may hold spaces, but then no punctuation that would make it a clause.
 _FOLDER = r"(?:[^\s\\/\"]+|[\w.&()'-]+(?: [\w.&()'-]+){1,5}|[\w -]+, [\w-]+)[\\/]+"

@@ -10,7 +10,9 @@ from topictk.report.sample import row_text
 from topictk.report.topics import term
 from topictk.text.forms import word_spans
 
-_SEARCHED_BYTES = 3000
+_SEARCHED = 4
+"""How many excerpts' worth of bytes are searched for the best one."""
+_GAP = re.compile(r"\s{2,}|[^\S ]", re.ASCII)
 _SENTENCE_END = re.compile(r"[.!?]\s+|[。！？\n]\s*")
 
 Span: TypeAlias = tuple[int, int, int]
@@ -20,7 +22,8 @@ Part: TypeAlias = str | tuple[str, str]
 
 def excerpt(corpus: CorpusRecord, row: int, weights: Mapping[int, float], length: int) -> list[Part]:
     """The stretch of about `length` characters, near the row's start, that has most of these words."""
-    text = " ".join(row_text(corpus, row, _SEARCHED_BYTES).split())
+    text = row_text(corpus, row, _SEARCHED * length)
+    text = _GAP.sub(lambda gap: "\n" if gap[0].count("\n") > 1 else " ", text)
     spans = [] if corpus.texts is None else [span for span in word_spans(corpus, text) if span[2] in weights]
     start, end = _window(text, spans, weights, length)
     parts: list[Part] = ["… "] if start else []

@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from functools import cache
+from importlib.metadata import version
 from importlib.resources import files
 from importlib.util import cache_from_source
 from pathlib import Path
@@ -14,6 +15,8 @@ from markupsafe import Markup
 from topictk.core.files import replacing
 from topictk.report import wording
 from topictk.report.topics import colour
+
+_GLOBALS = "window.vegaEmbed = vegaEmbed;"
 
 
 def render(template: str, **values: object) -> str:
@@ -36,10 +39,10 @@ def vega_script() -> Markup:
 
     That takes seconds, so the result is kept with the package's compiled code, where that is writable.
     """
-    kept = Path(cache_from_source(__file__)).with_name(f"vl-convert-{vl_convert.__version__}.js")
+    kept = Path(cache_from_source(__file__)).with_name(f"vl-convert-{version('vl-convert-python')}.js")
     if kept.exists():
         return Markup(kept.read_text("utf-8"))
-    script = vl_convert.javascript_bundle()
+    script = vl_convert.javascript_bundle(_GLOBALS)
     with suppress(OSError), replacing(kept) as partial:
         partial.write_text(script, "utf-8")
     return Markup(script)

@@ -24,7 +24,7 @@ def mapped_rows(corpus: CorpusRecord, most: int) -> Ints:
 
 
 def row_id(corpus: CorpusRecord, row: int) -> str:
-    return corpus.documents.ids[corpus.parents[row]]
+    return corpus.documents.ids[int(corpus.parents[row])]
 
 
 def row_details(corpus: CorpusRecord, row: int) -> str:
@@ -78,5 +78,5 @@ def _cells(table: Table, row: int) -> str:
     cells = []
     for column, levels, value in zip(table.columns, table.levels, table.values[row].tolist(), strict=True):
         if not np.isnan(value):
-            cells.append(f"{column}: {f'{value:.10g}' if levels is None else levels[int(value)]}")
+            cells.append(f"{column}:\xa0{f'{value:.10g}' if levels is None else levels[int(value)]}")
     return " · ".join(cells)

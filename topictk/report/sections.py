@@ -91,5 +91,6 @@ def _add_fit(made: Section, k: int, topics: Topics, budget: Budget, with_text: b
         budget.entries -= 0 if is_chosen else entries
         if is_chosen:
             made.typical.extend(row for rows in typical for row in rows)
-    for entry, more in zip(made.fits[k], fits.details(topics, typical, with_text), strict=True):
+    quoted = (460 if is_chosen else 220) * with_text
+    for entry, more in zip(made.fits[k], fits.details(topics, typical, quoted), strict=True):
         entry.update(more)

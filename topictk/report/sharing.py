@@ -22,6 +22,7 @@ _FILE_KEYS = {
     "protected_words",
 }
 _QUOTED = re.compile(r"(?<!\w)(?:'(?:[^'\\]|\\.)*'|\"(?:[^\"\\]|\\.)*\")")
+_COMMON_WORDS = ("stop word", "max_df")
 _LONGEST_QUOTE = 30
 _LONGEST_LABEL = 80
 
@@ -31,7 +32,9 @@ def shareable(results: Results, with_text: bool) -> Results:
     settings = results.config.get("corpus", {})
     text_columns = set() if with_text else set(settings.get("text") or [])
     documents = _documents(results.corpus.documents, settings, text_columns)
-    corpus = replace(results.corpus, documents=documents, notes=[])
+    # Rare words are names and the like, which point at single documents.
+    dropped = [word for word in results.corpus.dropped if with_text or word.reason in _COMMON_WORDS]
+    corpus = replace(results.corpus, documents=documents, dropped=dropped, notes=[])
     clean = _cleaner(results, with_text)
     # An exception's message may hold anything that the code was handling.
     failures = [clean(failure if with_text else failure.partition(". ")[0]) for failure in results.failures]
@@ -61,7 +64,7 @@ def _levels(levels: list[str | None]) -> list[str | None]:
 
 
 def _cleaner(results: Results, with_text: bool) -> Callable[[str], str]:
-    """Paths that the config or the run's folder give away are removed as written, and others by their look."""
+    """The folders that the run knows of are removed as they are written, and others by their look."""
     known = [str(results.folder.absolute()), *_files(results.config)]
     folders = {path[: path.rfind(file_name(path))] for path in known}
     longest_first = sorted((folder for folder in folders if folder.strip("./\\")), key=len, reverse=True)

@@ -12,10 +12,11 @@ from topictk.experiment.results import Results, Sweep
 from topictk.report.wording import shorten
 
 PALETTE = (
-    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"),
-    *("#332288", "#999933", "#882255", "#6b7280"),
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#999933", "#882255"),
+    *("#6b7280", "#44aa99", "#994f00", "#aa4499", "#117733", "#ee6677", "#bbcc33", "#222222", "#ffaabb"),
 )
-"""From Okabe and Ito's and Paul Tol's colour-blind-safe sets. It repeats, so a number always goes with it."""
+"""From Okabe and Ito's and Paul Tol's colour-blind-safe sets. Nobody tells so many colours apart, and
+they repeat, so a topic's number always goes with its colour."""
 
 
 @dataclass(frozen=True, eq=False)

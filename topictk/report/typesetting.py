@@ -37,7 +37,7 @@ class PaperTable:
         header, *rows = (" & ".join(cells) + r" \\" for cells in self._cells(latex_text))
         wrapped = rf"p{{{0.5 / max(self.alignment.count('p'), 1):.2f}\linewidth}}"
         lines = [
-            r"% Needs \usepackage{booktabs, longtable}, and XeLaTeX or LuaLaTeX for other scripts than Latin.",
+            r"% Needs \usepackage{booktabs, longtable}, and XeLaTeX or LuaLaTeX for non-Latin scripts.",
             rf"\begin{{longtable}}{{{self.alignment.replace('p', wrapped)}}}",
             rf"\caption{{{latex_text(self.caption)}}} \\",
             *(r"\toprule", header, r"\midrule", r"\endfirsthead"),
@@ -112,5 +112,5 @@ def _effects(topics: Topics) -> PaperTable:
             "–" if low is None else f"{percent(low)} to {percent(high)}" for low, high in intervals
         ],
     }
-    caption = "Mean topic shares by group. Intervals treat the document as the unit, and are conditional on the fit."
+    caption = "Mean topic shares by group. Intervals go by document, and are conditional on the fit."
     return PaperTable(caption, columns, "pllrr")

@@ -21,7 +21,7 @@ CELL_CHARACTERS = 16_000
 
 
 def write_workbook(path: Path, tables: Iterable[tuple[str, str, Columns]]) -> None:
-    """A sheet for each (model, name, table), after a list of them. What one sheet can't hold goes on in the next."""
+    """A sheet for each (model, name, table), after a list of them. A long table goes on in more sheets."""
     options = {"constant_memory": True, "use_zip64": True, "tmpdir": str(path.parent)}
     with xlsxwriter.Workbook(str(path), options) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # The same run gives the same bytes.

@@ -31,7 +31,8 @@ function figureElement(figure, { onClick, heading }) {
   const panels = ranks.map((rank) => {
     const own = rows.filter((row) => row.rank === rank);
     const label = `${figure.title}: ${own[0].panel}`;
-    return h("div", null, h("h3", null, heading(own[0])), plot(figure, own, { onClick, label }));
+    const note = own[0].note && h("p", { class: "hint" }, own[0].note);
+    return h("div", null, h("header", null, h("h3", null, heading(own[0])), note), plot(figure, own, { onClick, label }));
   });
   const least = figure.narrowest || figure.width + 70;
   return h("div", { class: "panels", style: `--least: ${least}px` }, panels);

@@ -2,8 +2,11 @@
 
 const PAGE_SIZE = 30;
 const FOLDED_LENGTH = 320;
+const LONGEST_KEY = 24;
 
 const fold = (text) => text.normalize("NFKC").toLowerCase();
+/** Joins the lines of a paragraph, and keeps one break between paragraphs. */
+const unwrapped = (text) => text.replace(/\s*\n\s*/g, (gap) => (/\n.*\n/s.test(gap) ? "\n" : " "));
 
 function documentHeading(id, details, aside) {
   return h("div", { class: "document-heading" }, h("bdi", null, id), h("small", null, details), aside && h("em", null, aside));
@@ -37,8 +40,9 @@ function matches(listing, model, { show, topic, terms }) {
 
 function showDocuments(root, { model, topic, show, q = "", row }) {
   const options = showOptions();
-  if (!options.some(([value]) => value === show)) show = options[0][0];
   const terms = fold(q).split(/\s+/).filter(Boolean);
+  // A search goes through the passages, since a whole document has only its opening here.
+  if (!options.some(([value]) => value === show)) show = terms.length ? "rows" : options[0][0];
   const filters = { show, topic, terms };
   setOptions($("#filter-topic"), [["", "Any"], ...topicOptions(model.fits[model.k])], topic ?? "");
   setOptions($("#filter-show"), options, show);
@@ -58,6 +62,7 @@ function showDocuments(root, { model, topic, show, q = "", row }) {
   };
   $("#more").onclick();
   $("#found").textContent = foundText(listing, found.length, filters);
+  showKey($(".key", root), model.fits[model.k], topic);
   showMap($("[data-map]", root), model, listing === rows ? found : matches(rows, model, filters));
 }
 
@@ -97,10 +102,7 @@ function documentText(text, terms, open) {
   const pattern = terms.length && new RegExp(`(${terms.map((term) => term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|")})`, "i");
   const marked = (part) => (pattern ? part.split(pattern).map((piece, i) => (i % 2 ? h("mark", null, piece) : piece)) : part);
   const paragraph = h("p", { class: "text", dir: "auto", tabindex: -1 });
-  const unfold = () => {
-    fill(paragraph, marked(text));
-    paragraph.classList.add("whole");
-  };
+  const unfold = () => fill(paragraph, marked(text));
   if (open || text.length <= FOLDED_LENGTH + 60) unfold();
   else {
     const hit = pattern ? text.search(pattern) : 0;
@@ -109,10 +111,20 @@ function documentText(text, terms, open) {
       unfold();
       paragraph.focus({ preventScroll: true });
     };
-    const part = marked(text.slice(start, start + FOLDED_LENGTH));
+    const part = marked(unwrapped(text.slice(start, start + FOLDED_LENGTH)).replace(/\s\S{0,20}$/, ""));
     fill(paragraph, start > 0 && "…", part, "… ", h("button", { type: "button", class: "link", onclick }, "Read on"));
   }
   return paragraph;
+}
+
+const toggleTopic = (topic) => adjust({ topic: topic === route().topic ? null : topic, row: null });
+
+function showKey(holder, fit, current) {
+  const buttons = fit.map((entry, topic) => {
+    const attributes = { type: "button", "aria-pressed": topic === current, "data-focus": `key${topic}` };
+    return h("button", { ...attributes, onclick: () => toggleTopic(topic) }, badge(topic), entry.name || entry.words[0]);
+  });
+  fill(holder, fit.length <= LONGEST_KEY && buttons);
 }
 
 function showMap(holder, model, found) {
@@ -127,7 +139,7 @@ function showMap(holder, model, found) {
   });
   if (holder.firstChild) return repaint(holder.firstChild, rows);
   const onClick = ({ row, topic }) => {
-    if (row === undefined) return adjust({ topic: topic === route().topic ? null : topic, row: null });
+    if (row === undefined) return toggleTopic(topic);
     adjust({ row });
     $("#found").scrollIntoView({ block: "nearest" });
   };

@@ -1,6 +1,7 @@
 // The run's data, and the small pieces that every page builds with. These files are joined into one module.
 
-const data = JSON.parse(document.getElementById("report-data").textContent);
+const embedded = (id) => JSON.parse(document.getElementById(id).textContent);
+const data = { ...embedded("report-data"), ...embedded("report-texts") };
 
 const $ = (selector, root = document) => root.querySelector(selector);
 const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];

@@ -36,7 +36,7 @@ function modelFigure(model, name) {
     adjust({ k });
     $("[data-model]:not([hidden]) [data-topics-at-k]").scrollIntoView({ block: "start" });
   };
-  const openTopic = ({ k, topic }) => topic >= 0 && go({ page: "topics", model: model.name, k, topic });
+  const openTopic = ({ k, topic }) => Number.isInteger(topic) && go({ page: "topics", model: model.name, k, topic });
   const onClick = { scores: pickK, splits: openTopic, dendrogram: openTopic }[name];
   const heading = ({ topic, panel }) => (topic === undefined ? panel : topicLink(model, model.k, topic));
   return figureElement(model.figures[name], { onClick, heading });

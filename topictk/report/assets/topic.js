@@ -47,7 +47,7 @@ function topicFacts(model, entry) {
   const facts = [
     [`share of the ${data.listings[0].noun}s`, percent(entry.share)],
     [`coherence (${model.coherence})`, entry.coherence],
-    ["recurs in", entry.recurs === undefined ? undefined : `${entry.recurs} of ${model.replicates}`],
+    ["have this topic", entry.recurs === undefined ? undefined : `${entry.recurs} of ${model.replicates}`],
   ].filter(([, value]) => value !== undefined);
   const items = facts.map(([meaning, value]) => h("div", null, h("dt", null, meaning), h("dd", null, value)));
   return h("dl", { class: "facts small" }, items);
@@ -87,7 +87,7 @@ function neighboursPanel(model, k, entry) {
   const items = entry.neighbours.map(([other, similarity]) =>
     h("li", null, topicLink(model, k, other), h("small", null, similarity.toFixed(2))),
   );
-  const hint = h("p", { class: "hint" }, "By the cosine between their weights: 1 is the same.");
+  const hint = h("p", { class: "hint" }, "By the cosine between their weights.");
   return [h("h3", null, "Nearest topics"), h("ol", { class: "neighbours" }, items), hint];
 }
 

@@ -9,7 +9,16 @@ import altair as alt
 
 from topictk.analysis.effects import group_effects
 from topictk.analysis.trends import trends
-from topictk.report.charts.figure import Drawing, Figure, Row, definition, layers, own_colour, rounded
+from topictk.report.charts.figure import (
+    Drawing,
+    Figure,
+    Row,
+    category,
+    definition,
+    layers,
+    own_colour,
+    rounded,
+)
 from topictk.report.charts.topics import MOST_TOPICS, drawn_topics, topics_left_out
 from topictk.report.sample import moment, time_text
 from topictk.report.topics import Topics, colour
@@ -36,7 +45,7 @@ def by_group(topics: Topics) -> dict[str, Figure]:
         drawn = [level for level, _ in sizes.most_common() if level in present][:most]
         rows = [
             _point(topics, estimate, f"{estimate['level']} ({counted(sizes[estimate['level']], 'document')})")
-            | {"level": one_line(estimate["level"])}
+            | {"level": category(estimate["level"])}
             for estimate in own
             if estimate["level"] in drawn
         ]
@@ -57,8 +66,9 @@ def over_time(topics: Topics) -> Figure | None:
     times = sorted({estimate["time"] for estimate in estimates})
     if not times:
         return None
-    step = -(-len(times) * len(drawn_topics(topics)) // _MOST_POINTS)
-    drawn = {*times[::step], times[-1]}
+    # Thinned by time, not by rank, so that a time that stands alone stays.
+    step = (times[-1] - times[0]) * len(drawn_topics(topics)) / _MOST_POINTS
+    drawn = {*{(time - times[0]) // (step or 1): time for time in times}.values(), times[0]}
     rows = []
     for estimate in estimates:
         if (time := estimate["time"]) in drawn:
@@ -110,9 +120,10 @@ def _trend(is_date: bool, whole: bool, sparse: bool) -> Drawing:
         x = alt.X("time:Q", scale=alt.Scale(zero=False, nice=False, padding=4), axis=axis)
     base = alt.Chart().encode(x=x, color=own_colour())
     share, interval = alt.Y("share:Q", axis=_share_axis()), alt.Y("low:Q", axis=_share_axis())
-    dots = base.mark_circle(size=24 if sparse else 90, opacity=int(sparse))
+    # Where there are too many dots to show, they are still there to carry the tooltips.
+    dots = base.mark_circle(size=24 if sparse else 90, opacity=1, fillOpacity=int(sparse), aria=False)
     drawn = [
-        base.mark_area(opacity=0.12 if sparse else 0.22).encode(y=interval, y2="high:Q"),
+        base.mark_area(fillOpacity=0.12 if sparse else 0.22).encode(y=interval, y2="high:Q"),
         base.mark_line(strokeWidth=1.8).encode(y=share),
         dots.encode(y=share, tooltip="tip:N"),
     ]

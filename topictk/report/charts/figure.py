@@ -12,6 +12,8 @@ from typing import Any, ParamSpec, TypeAlias, cast
 import altair as alt
 from altair.utils.schemapi import debug_mode
 
+from topictk.report.wording import one_line
+
 P = ParamSpec("P")
 
 Drawing: TypeAlias = alt.LayerChart
@@ -74,8 +76,8 @@ class Figure:
             return plot
         header = alt.Header(title=None, labelLimit=self.width + 40)
         panels = alt.Facet("panel:N", sort=alt.EncodingSortField("rank", op="min"), header=header)
-        own = alt.Resolve(scale=dict.fromkeys(("x", "y", "color", "shape"), "independent"))
-        return alt.FacetChart(spec=plot, facet=panels, columns=3, spacing=22, resolve=own)
+        own = alt.Resolve(scale=dict.fromkeys(("x", "y", "color", "stroke", "shape"), "independent"))
+        return alt.FacetChart(spec=plot, facet=panels, columns=3, align="all", spacing=22, resolve=own)
 
 
 def bare_spec(chart: Chart) -> dict[str, Any]:
@@ -111,6 +113,11 @@ def own_colour() -> alt.Color:
 def unmarked(low: float, high: float) -> dict[str, Any]:
     """The settings of a position that was laid out in Python, and needs no axis."""
     return {"scale": alt.Scale(domain=[low, high], nice=False, zero=False), "axis": None}
+
+
+def category(text: str) -> str:
+    """Vega keeps groups in plain objects, where this one key is lost. A word joiner is invisible."""
+    return "__proto__\u2060" if text == "__proto__" else one_line(text)
 
 
 def rounded(value: float | None) -> float | None:

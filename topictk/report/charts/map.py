@@ -12,7 +12,9 @@ from topictk.report.sample import MOST_MAPPED, mapped_rows, row_id
 from topictk.report.topics import Topics, colour, row_noun
 from topictk.report.wording import shorten
 
-_APART = 0.058
+_MOST_LABELS = 30
+"""More would hide the dots."""
+_APART = 0.062
 """The least distance between two topics' numbers, as a share of the side: enough at a phone's width."""
 
 
@@ -49,9 +51,9 @@ def _caption(corpus: CorpusRecord, count: int) -> str:
 
 
 def _label_places(places: Floats, labels: Ints) -> dict[int, list[float]]:
-    """For each topic, the densest spot among its dots that is clear of the larger topics' labels."""
+    """For the largest topics, the densest spot among their dots that is clear of the other labels."""
     found: dict[int, list[float]] = {}
-    for topic in np.unique(labels[labels >= 0]).tolist():
+    for topic in np.unique(labels[labels >= 0])[:_MOST_LABELS].tolist():
         own = places[labels == topic][:400]
         density = np.exp(-np.square((own[:, None] - own) / 0.04).sum(axis=2)).sum(axis=1)
         taken = np.array([*found.values()]).reshape(-1, 2)
@@ -64,12 +66,13 @@ def _label_places(places: Floats, labels: Ints) -> dict[int, list[float]]:
 @definition
 def _dots(size: int, key: bool) -> Drawing:
     place = {"x": alt.X("x:Q", **unmarked(-0.03, 1.03)), "y": alt.Y("y:Q", **unmarked(-0.03, 1.03))}
-    # The page sets "faded" on the dots that its filter leaves out.
+    # The page sets "faded" on the dots that its filter leaves out. With plain opacity, a PDF or a PNG
+    # would draw each dot on a layer of its own.
     opacity = alt.condition("datum.faded", alt.value(0.07), alt.value(0.8))
-    dots = part("dot").mark_circle(size=size, aria=False)
-    rings = part("label").mark_point(size=340, fill="white", strokeWidth=2, opacity=0.95)
+    dots = part("dot").mark_circle(size=size, opacity=1, aria=False)
+    rings = part("label").mark_point(size=340, fill="white", strokeWidth=2, opacity=1)
     drawn = [
-        dots.encode(color=own_colour(), opacity=opacity, tooltip="tip:N", **place),
+        dots.encode(color=own_colour(), fillOpacity=opacity, tooltip="tip:N", **place),
         rings.encode(stroke=alt.Stroke("colour:N", scale=None), tooltip="tip:N", **place),
         part("label").mark_text(fontWeight="bold", dy=0.5).encode(text="topic:Q", tooltip="tip:N", **place),
     ]

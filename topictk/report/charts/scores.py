@@ -19,7 +19,8 @@ def curves(results: Results, sweep: Sweep) -> Figure:
         finite = {k: values for k, values in by_k.items() if all(map(math.isfinite, values))}
         if not finite:
             continue
-        rows.append({"part": "chosen", "k": sweep.k} | panel)
+        summary = results.scores[score].summary if score in results.scores else ""
+        rows.append({"part": "chosen", "k": sweep.k, "note": summary} | panel)
         for k, values in finite.items():
             middle, low, high = median(values), min(values), max(values)
             spread = f" (seeds: {number(low)} to {number(high)})" if low < high else ""
@@ -42,7 +43,7 @@ def _curve() -> Drawing:
     size = alt.Size("listed:O", scale=alt.Scale(domain=[False, True], range=[22, 90]), legend=None)
     scores = part("score")
     return layers(
-        scores.mark_area(color=ACCENT, opacity=0.16).encode(
+        scores.mark_area(color=ACCENT, fillOpacity=0.16).encode(
             x=x, y=alt.Y("low:Q", scale=scale, axis=axis), y2="high:Q"
         ),
         part("chosen").mark_rule(color=INK, strokeDash=[4, 3]).encode(x=x),

@@ -65,7 +65,7 @@ def splits(sweep: Sweep, topics_at: Callable[[int], Topics]) -> Figure:
         "are left out. A topic has the colour of the chosen topic that it overlaps most."
     )
     if len(ks) < len(sweep.shown):
-        caption += f" {len(ks)} of the {len(sweep.shown)} values of k are drawn."
+        caption += f" Of the {len(sweep.shown)} values of k, {len(ks)} are drawn."
     drawing = _flow(len(ks), height)
     return Figure("How topics split as k grows", caption, drawing, rows, 900, height, narrowest=96 * len(ks))
 
@@ -106,7 +106,7 @@ def _flow(count: int, height: int) -> Drawing:
     )
     limit = alt.ExprRef(f"width / {count} - 14")
     return layers(
-        ribbons.mark_area(interpolate="basis", opacity=0.22, aria=False).encode(
+        ribbons.mark_area(interpolate="basis", fillOpacity=0.22, aria=False).encode(
             x=x, y=y, y2="y2:Q", detail="link:N", color=own_colour()
         ),
         part("topic")

@@ -2,7 +2,16 @@
 
 import altair as alt
 
-from topictk.report.charts.figure import Drawing, Figure, Row, definition, layers, own_colour, rounded
+from topictk.report.charts.figure import (
+    Drawing,
+    Figure,
+    Row,
+    category,
+    definition,
+    layers,
+    own_colour,
+    rounded,
+)
 from topictk.report.topics import Topics, colour, row_noun
 from topictk.report.wording import one_line, percent, shorten
 
@@ -43,7 +52,7 @@ def words(topics: Topics) -> Figure:
 
 
 def _bar(label: str, value: float, topic: int, tip: str) -> Row:
-    return {"label": one_line(label), "value": rounded(value), "colour": colour(topic), "tip": one_line(tip)}
+    return {"label": category(label), "value": rounded(value), "colour": colour(topic), "tip": one_line(tip)}
 
 
 @definition

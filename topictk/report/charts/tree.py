@@ -18,8 +18,9 @@ from topictk.report.charts.figure import (
     part,
     unmarked,
 )
+from topictk.report.sample import row_id
 from topictk.report.topics import Topics, colour, row_noun, term
-from topictk.report.wording import counted, number, shorten
+from topictk.report.wording import counted, number, shorten, width
 
 LARGEST_K = 300
 _LEAVES = 32
@@ -37,7 +38,7 @@ def dendrogram(topics: Topics) -> Figure:
     for position, branch in enumerate(tree.branches):
         x, y = across[position], places[position]
         if not branch.children:
-            tip = f"{topics.label(branch.topic or 0, 60)}: {texts[position]}"
+            tip = "No topic" if branch.topic is None else f"In topic {topics.label(branch.topic, 80)}"
             leaf: Row = {"part": "leaf", "x": x, "y": y, "topic": branch.topic, "text": texts[position]}
             rows.append(leaf | {"colour": _colour(branch.topic), "tip": tip})
             continue
@@ -52,7 +53,7 @@ def dendrogram(topics: Topics) -> Figure:
                 rows.append({"part": "cluster", "x": crossing, "y": level, "colour": _colour(topic)})
     if tree.cut is not None:
         rows.append({"part": "cut", "x": tree.cut, "text": f"cut at k = {topics.model.k}"})
-    drawing, height = _tree(len(texts)), 20 * len(texts) + 10
+    drawing, height = _tree(len(texts), tree.cut is not None, topics.model.k > 1), 20 * len(texts) + 10
     return Figure("The tree", _caption(topics, tree), drawing, rows, 520, height, narrowest=640)
 
 
@@ -72,22 +73,27 @@ def _places(tree: Dendrogram) -> dict[int, float]:
 
 
 def _leaf_texts(topics: Topics, tree: Dendrogram) -> dict[int, str]:
-    """A leaf is known by its own words, after its cluster's name if that has one."""
+    """A leaf is known by its own words, or by its id if it is one row. Its cluster's name comes first."""
+    corpus = topics.corpus
     leaves = [position for position, branch in enumerate(tree.branches) if not branch.children]
     labels = np.where(tree.leaf_of >= 0, np.searchsorted(leaves, tree.leaf_of), -1)
     texts = {}
-    for leaf, weights in zip(leaves, describe(topics.corpus, labels, None, len(leaves)), strict=True):
-        branch = tree.branches[leaf]
-        words = ", ".join(term(topics.corpus, word) for word in heaviest(weights, 4))
-        name = topics.names.get(branch.topic or 0)
-        text = shorten(f"{shorten(name, 24)}: {words}" if name else words, 52)
-        texts[leaf] = f"{branch.topic} · {text} ({branch.size:,})"
+    for leaf, weights in zip(leaves, describe(corpus, labels, None, len(leaves)), strict=True):
+        topic, size = tree.branches[leaf].topic, tree.branches[leaf].size
+        words = [term(corpus, word) for word in heaviest(weights, 4)]
+        while len(words) > 1 and width(", ".join(words)) > 52:
+            words.pop()
+        own = f"{shorten(', '.join(words), 52)} ({size:,})"
+        if size == 1:
+            own = shorten(row_id(corpus, int((tree.leaf_of == leaf).argmax())), 52)
+        name = "" if topic is None else shorten(topics.names.get(topic, ""), 24)
+        texts[leaf] = f"{'–' if topic is None else topic} · {f'{name}: ' if name else ''}{own}"
     return texts
 
 
 def _caption(topics: Topics, tree: Dendrogram) -> str:
     noun = row_noun(topics.corpus)
-    caption = f"Each leaf is a branch, with its cluster, its own words and its number of {noun}s. "
+    caption = f"A leaf gives its cluster, then what its {noun}s share and their number, or a lone one's id. "
     if tree.cut is None and topics.model.k > 1:
         caption += "No one height separates the clusters, so a ring marks where each is cut off."
     elif tree.cut is not None:
@@ -106,17 +112,23 @@ def _line(x: float, x2: float, y: float, y2: float, topic: int | None) -> Row:
 
 
 @definition
-def _tree(leaves: int) -> Drawing:
+def _tree(leaves: int, cut: bool, clusters: bool) -> Drawing:
     axis = alt.Axis(title="Height", grid=False, tickCount=6, offset=4)
     x = alt.X("x:Q", scale=alt.Scale(reverse=True, zero=False, nice=False), axis=axis)
     y = alt.Y("y:Q", **unmarked(leaves - 0.5, -0.8))
     lines = part("line").mark_rule(strokeWidth=1.8, strokeCap="round", aria=False)
-    return layers(
-        part("cut").mark_rule(color=INK, strokeDash=[5, 4]).encode(x=x),
-        part("cut").mark_text(baseline="bottom", y=-3, fontWeight="bold").encode(x=x, text="text:N"),
+    leaf = part("leaf").mark_text(align="left", dx=8, fontSize=12)
+    drawn = [
         lines.encode(x=x, x2="x2:Q", y=y, y2="y2:Q", color=own_colour(), tooltip="tip:N"),
-        part("cluster").mark_point(fill="white", size=60, opacity=1).encode(x=x, y=y, color=own_colour()),
-        part("leaf")
-        .mark_text(align="left", dx=8, fontSize=12)
-        .encode(x=x, y=y, text="text:N", tooltip="tip:N"),
-    )
+        leaf.encode(x=x, y=y, text="text:N", tooltip="tip:N"),
+    ]
+    if cut:
+        label = part("cut").mark_text(baseline="bottom", y=-3, fontWeight="bold")
+        drawn += [
+            part("cut").mark_rule(color=INK, strokeDash=[5, 4]).encode(x=x),
+            label.encode(x=x, text="text:N"),
+        ]
+    if clusters:
+        ring = part("cluster").mark_point(fill="white", size=60, opacity=1)
+        drawn.append(ring.encode(x=x, y=y, color=own_colour()))
+    return layers(*drawn)

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from numbers import Real
+from operator import itemgetter
 
 import altair as alt
 
 from topictk.core.fit import View
-from topictk.report.charts.figure import ACCENT, Drawing, Figure, Row, definition, layers
+from topictk.report.charts.figure import ACCENT, Drawing, Figure, Row, category, definition, layers
 from topictk.report.topics import PALETTE, Topics
 from topictk.report.wording import number, one_line, width
 
@@ -90,12 +91,13 @@ def _rows(
             if role in numeric:
                 row[role] = float(f"{raw:.10g}") if raw is not None and abs(raw) < float("inf") else None
                 continue
-            row[role] = cell_text(value)
+            row[role] = category(cell_text(value))
             rank = raw if name in view.topic_columns else first.setdefault(value, len(first))
             row["rank" if role == "panel" else f"{role}_rank"] = rank
             if role == "panel" and name in view.topic_columns:
                 row["topic"] = raw
-    return sorted(rows, key=lambda row: int(str(row.get("rank", 0))))
+    order = [key for key in ("rank", "color_rank") if rows and key in rows[0]]
+    return sorted(rows, key=itemgetter(*order)) if order else rows
 
 
 def _by_rank(role: str) -> alt.EncodingSortField:
@@ -110,7 +112,7 @@ def _tipped() -> alt.Chart:
 
 def _series(title: str) -> alt.Color | alt.ColorValue:
     scale, legend = alt.Scale(range=list(PALETTE)), alt.Legend(title=title, labelLimit=170)
-    colours = alt.Color("color:N", sort=_by_rank("color"), scale=scale, legend=legend)
+    colours = alt.Color("color:N", sort=None, scale=scale, legend=legend)
     return colours if title else alt.ColorValue(ACCENT)
 
 
@@ -136,12 +138,14 @@ def _lines(x: str, y: str, key: str, numeric: bool) -> Drawing:
         across = alt.X("x:Q", scale=alt.Scale(zero=False, nice=False, padding=6), axis=axis)
     else:
         across = alt.X("x:O", sort=_by_rank("x"), axis=alt.Axis(title=x, labelOverlap=True))
-    base = _tipped().encode(x=across, y=alt.Y("y:Q", axis=alt.Axis(title=y, tickCount=4)), color=_series(key))
-    dots = base.mark_point(filled=True, size=36, opacity=1).encode(tooltip="tip:N")
-    if key:  # Shapes tell lines apart where colours can't.
-        legend = alt.Legend(title=key, labelLimit=170)
-        dots = dots.encode(shape=alt.Shape("color:N", sort=_by_rank("color"), legend=legend))
-    return layers(base.mark_line(strokeWidth=1.6), dots)
+    base = _tipped().encode(x=across, y=alt.Y("y:Q", axis=alt.Axis(title=y, tickCount=4)))
+    line = base.mark_line(strokeWidth=1.6, color=ACCENT)
+    dots = base.mark_point(filled=True, size=36, opacity=1).encode(color=_series(key), tooltip="tip:N")
+    if key:  # Shapes tell lines apart where colours can't. They share the dots' legend.
+        scale, legend = alt.Scale(range=list(PALETTE)), alt.Legend(title=key, labelLimit=170)
+        line = line.encode(stroke=alt.Stroke("color:N", sort=None, scale=scale, legend=None))
+        dots = dots.encode(shape=alt.Shape("color:N", sort=None, legend=legend))
+    return layers(line, dots)
 
 
 @definition
@@ -153,4 +157,4 @@ def _bars(x: str, y: str, key: str, grouped: bool) -> Drawing:
         color=_series(key),
         tooltip="tip:N",
     )
-    return layers(bars.encode(yOffset=alt.YOffset("color:N", sort=_by_rank("color"))) if grouped else bars)
+    return layers(bars.encode(yOffset=alt.YOffset("color:N", sort=None)) if grouped else bars)
