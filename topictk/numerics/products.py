@@ -90,7 +90,7 @@ class Panel:
 def _kernel_arrays(rows: Sparse) -> tuple[Ints, Ints, Floats]:
     """In one type each and writable, as any other kind of array would compile the kernel again."""
     return (
-        np.require(rows.indptr, np.int32, "CW"),
-        np.require(rows.indices, np.int32, "CW"),
-        np.require(rows.data, np.float32, "CW"),
+        np.require(rows.indptr, np.int32, ["C", "W"]),
+        np.require(rows.indices, np.int32, ["C", "W"]),
+        np.require(rows.data, np.float32, ["C", "W"]),
     )

@@ -66,7 +66,7 @@ class Agglomerative(Backend[AgglomerativeParams]):
     def cut(self, fit: Fit, task: Task[AgglomerativeParams]) -> Fit:
         assert fit.labels is not None
         tree = fit.array("linkage", np.float64, (task.matrix.shape[0] - 1, 4))
-        distinct = min(int(fit.array("distinct", np.int64, (1,))[0]), np.count_nonzero(fit.labels >= 0))
+        distinct = min(int(fit.array("distinct", np.int64, (1,))[0]), int((fit.labels >= 0).sum()))
         require_rows(task.k, distinct)
         if "parents" in fit.arrays and 0 < task.k <= len(parents := fit.array("parents", np.int32, (None,))):
             labels = coarsen(fit.labels, parents, task.k)
@@ -133,7 +133,7 @@ def _cut(tree: Floats, placed: Bools, distinct: int, task: Task[AgglomerativePar
     arrays = {"linkage": tree, "distinct": np.array([distinct], np.int64)}
     if minimum == 1 or (minimum == "auto" and (is_table(task) or limit is not None)):
         # Centroid heights can fall, but every merge after the first that is too high builds on one such.
-        k = task.k or 1 + np.count_nonzero(np.maximum.accumulate(heights)[branch.joins] > limit)
+        k = task.k or 1 + int((np.maximum.accumulate(heights)[branch.joins] > limit).sum())
         labels = branch.plain_cut(k, len(placed))
     else:
         cut = SizedCut(heights, for_means(task), not is_table(task), None if minimum == "auto" else minimum)

@@ -99,12 +99,11 @@ class _Stage:
         if self.done == len(log):
             return True
         wanted = np.unique(wants[:, 0])
-        room = self._make_room(len(wanted), keep=wants[:, 1])
-        if len(room) < len(wanted):
+        chosen = np.concatenate([wanted, self._likeliest(wanted, leader=wants[0, 1])])
+        slots = self._make_room(len(chosen), keep=wants[:, 1])
+        if len(slots) < len(wanted):
             return False
-        extra = self._likeliest(min(BLOCK_ROWS, len(room)) - len(wanted), wanted, wants[0, 1])
-        chosen = np.concatenate([wanted, extra])
-        slots = room[: len(chosen)]
+        chosen = chosen[: len(slots)]
         self._compute(chosen, slots)
         for field, value in (("slot", slots), ("read", 0), ("nearest", -1)):
             self.clusters[field][chosen] = value
@@ -130,31 +129,43 @@ class _Stage:
         stage.names, stage.bounds, stage.walkers = self.names[kept], self.bounds[kept], place[self.walkers]
         return stage
 
-    def _make_room(self, needed: int, keep: Ints) -> Ints:
-        """The free slots, after dropping rows if need be. Small clusters' are the cheapest to get back."""
-        slots = self.clusters["slot"]
-        free = np.ones(len(self.rows), bool)
-        free[slots[slots >= 0]] = False
-        if (short := needed - np.count_nonzero(free)) > 0:
-            # Only a point of this stage can be measured again.
-            droppable = (slots >= 0) & (self.clusters["changed"] == 0)
-            droppable[keep] = False
-            spare = np.flatnonzero(droppable)
-            dropped = spare[np.argsort(self.sizes[spare], kind="stable")[:short]]
-            free[slots[dropped]], slots[dropped] = True, -1
-        return np.flatnonzero(free)
-
-    def _likeliest(self, count: int, wanted: Ints, leader: int) -> Ints:
-        """Points with no row that should need one soon, to fill out a block. Those never seen come first."""
+    def _likeliest(self, wanted: Ints, leader: int) -> Ints:
+        """More points to fill out a block, as rows cost less together: those nearest to a waiting cluster."""
         slots = self.clusters["slot"]
         uncached = (slots < 0) & (self.clusters["changed"] == 0)
         uncached[wanted] = False
         idle = np.flatnonzero(uncached)
-        promise = self.bounds[idle]
-        if self.job.closest_first and slots[leader] >= 0:
-            promise = np.minimum(promise, self.rows[slots[leader], idle])
-        return idle[np.argsort(promise, kind="stable")[:count]]
+        apart = self.rows[slots[leader], idle] if slots[leader] >= 0 else self.bounds[idle]
+        if self.job.closest_first:
+            apart = np.minimum(apart, self.bounds[idle])
+        return idle[_least(apart, BLOCK_ROWS - len(wanted))]
+
+    def _make_room(self, needed: int, keep: Ints) -> Ints:
+        """Up to `needed` free slots, after dropping rows if need be."""
+        slots = self.clusters["slot"]
+        free = np.ones(len(self.rows), bool)
+        free[slots[slots >= 0]] = False
+        if (short := needed - int(free.sum())) > 0:
+            # Only a point of this stage can be measured again.
+            droppable = (slots >= 0) & (self.clusters["changed"] == 0)
+            droppable[keep] = False
+            spare = np.flatnonzero(droppable)
+            # Drop the rows that will be needed last or, if that is unknown, the cheapest to get back.
+            dropped = spare[
+                _least(-self.bounds[spare] if self.job.closest_first else self.sizes[spare], short)
+            ]
+            free[slots[dropped]], slots[dropped] = True, -1
+        return np.flatnonzero(free)[:needed]
 
     def _compute(self, chosen: Ints, slots: Ints) -> None:
         self.pairs.fill(chosen, self.rows, slots)
         self.rows[slots, chosen] = np.inf
+
+
+def _least(values: Floats, count: int) -> Ints:
+    """The positions of the `count` least values, with ties going to the earlier, without a full sort."""
+    if count >= len(values):
+        return np.arange(len(values))
+    limit = np.partition(values, count)[count]
+    below = np.flatnonzero(values < limit)
+    return np.concatenate([below, np.flatnonzero(values == limit)[: count - len(below)]])

@@ -104,15 +104,15 @@ def advance(
     walker w lacks, and the one that led to it.
     """
     for w in range(len(walkers)):
-        x = previous = np.int64(-1)
+        x = previous = -1
         while done < len(log):
             if x < 0:
                 while clusters[walkers[w]]["into"] != walkers[w]:
                     walkers[w] = clusters[walkers[w]]["into"]
-                x = _first_least(bounds) if rule == _CENTROID else np.int64(walkers[w])
+                x = _first_least(bounds) if rule == _CENTROID else walkers[w]
                 previous = x
             cluster = clusters[x]
-            nearest = np.int64(cluster["nearest"])
+            nearest = cluster["nearest"]
             stale = nearest < 0 or clusters[nearest]["changed"] > cluster["read"]
             if stale and cluster["slot"] >= 0:
                 _search(rule, rows, clusters, sizes, bounds, log[:done], x)

@@ -60,7 +60,7 @@ class Divisive(Backend[DivisiveParams]):
 
 def _cut(tree: Floats, task: Task[DivisiveParams]) -> Fit:
     """Unless the full tree is wanted, splits past the cut are forgotten, as if they were never made."""
-    k = task.k or 1 + np.count_nonzero(tree[:, 2] > task.params.max_rss)
+    k = task.k or 1 + int((tree[:, 2] > (task.params.max_rss or 0)).sum())
     branch = Branch.of(tree)
     labels = branch.plain_cut(k, len(branch.rows))
     if not task.params.full_tree:

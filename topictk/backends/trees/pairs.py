@@ -44,7 +44,8 @@ class Pairs:
         self._shares = (0.5 / sizes if measure.ward else np.full(self.count, 0.5)).astype(np.float32)
         self._panels: list[Panel] = []
         # A tile t becomes own[i] + own[j] + scale * t.
-        own, self._scale = np.zeros(self.count), 1.0
+        own: Floats = np.zeros(self.count)
+        self._scale = 1.0
         if sparse.issparse(points) and measure.distances in (squared_euclidean, one_minus_product):
             self._panels = workers.map(lambda span: Panel(points[slice(*span)]), self._spans)
             squared = measure.distances is squared_euclidean
@@ -70,7 +71,7 @@ class Pairs:
             tile = self._panels[panel].products(block, columns.start % Panel.ROWS)
         else:
             with np.errstate(over="ignore"):
-                tile = np.require(self._measure.distances(block, self._points[columns]), np.float32, "COW")
+                tile = np.array(self._measure.distances(block, self._points[columns]), np.float32, order="C")
         own, shares = self._own, self._shares
         if not finish_tile(tile, own[points], own[columns], self._scale, shares[points], shares[columns]):
             raise InputError("The distances between rows are too large to hold. Scale the values down.")
