@@ -1,7 +1,6 @@
 """The full form of CVB0: explore with topics to spare, merge them down to k, then settle."""
 
 from collections.abc import Iterator
-from itertools import count
 
 import numpy as np
 
@@ -9,24 +8,21 @@ from topictk.backends.lda.cvb0_kernel import update
 from topictk.backends.lda.grid import STREAMS, Cell, diagonals
 from topictk.backends.lda.job import Job
 from topictk.backends.lda.merging import merged_groups, summed
-from topictk.backends.lda.params import explored_topics
+from topictk.backends.lda.params import LdaParams, explored_topics
 from topictk.backends.lda.priors import PriorLearner, given_or, sample_rows
 from topictk.backends.lda.tables import Estimate, Priors, Tables
 from topictk.numerics.arrays import Array, Floats
 from topictk.numerics.lanes import aligned_zeros, padded
 from topictk.numerics.threads import serial_blas
 
+# Slow changes go (r / (2 - r)) times as fast as in plain passes, and fast ones shrink by r - 1 a pass.
 _RELAXATION = 1.8
-_GUIDE = 0.05
-_ALPHA0 = 0.1
-_BETA0 = 0.04
-_XREL = 1.8
-_XFIRST = 1.8
-_XLAST = 1.0
-_XE = np.inf
-_XTOL = 0.05
-_XMIN = 4
-_TRACE = False
+# A new topic's random counts, as a share of the real ones.
+_NOISE = 0.02
+_EXPLORING_PASSES = 5, 50
+_SECOND_LOOK = 12
+# Work, in pairs x topics x passes, that takes a fraction of a second.
+_CHEAP = 2e8
 
 
 class Responsibilities:
@@ -36,92 +32,122 @@ class Responsibilities:
 
     def __init__(self, job: Job, most_topics: int) -> None:
         self.passes = 0
+        self.work = 0
+        """Pairs x topics, over all passes: a measure of time that is the same on every machine."""
         self._job = job
         self._diagonals = diagonals(job.matrix, most_topics, job.workers)
-        cells = [cell for diagonal in self._diagonals for cell in diagonal]
-        ends = np.cumsum([len(cell.words) for cell in cells])
-        space = aligned_zeros(ends[-1], STREAMS * padded(most_topics), np.uint16)
-        self._space = dict(zip(cells, np.split(space, ends[:-1]), strict=True))
+        self._cells = [cell for diagonal in self._diagonals for cell in diagonal]
+        self._ends = np.cumsum([len(cell.words) for cell in self._cells])
+        self._space = aligned_zeros(self._ends[-1], STREAMS * padded(most_topics), np.uint16).ravel()
         self._watched = sample_rows(job.matrix.shape[0], most_topics, job.rng)
 
     def start(self, by_document: Floats, by_word: Floats, priors: Priors) -> None:
         """Assign every pair afresh, as these counts suggest."""
         self.tables = Tables(len(by_document), self._job.seed_counts, priors)
+        width = STREAMS * padded(self.tables.k)
+        gammas = np.split(self._space[: self._ends[-1] * width].reshape(-1, width), self._ends[:-1])
+        self._gamma = dict(zip(self._cells, gammas, strict=True))
         if self.passes:
-            self._job.workers.map(lambda cell: self._gamma(cell).fill(0), self._space)
+            self._job.workers.map(lambda gamma: gamma.fill(0), gammas)
         with self.tables.guided(by_document, by_word):
             self.sweep()
 
     def sweep(self, relaxation: float = 1.0, most_excluded: float = 1.0) -> None:
-        tables = self.tables
-        counts = tables.by_document, tables.by_word
-        settings = float(tables.priors.beta), relaxation, np.float32(most_excluded)
+        counts = self.tables.by_document, self.tables.by_word
+        settings = float(self.tables.priors.beta), relaxation, np.float32(most_excluded)
 
-        def visit(cell: Cell, per_topic: Array) -> None:
-            gamma = self._gamma(cell)
-            weights = aligned_zeros(1, gamma.shape[1])
-            update(cell.documents, cell.words, cell.counts, gamma, *counts, per_topic, weights, *settings)
+        def visit(cell: Cell, work: Array) -> None:
+            update(cell.documents, cell.words, cell.counts, self._gamma[cell], *counts, work, *settings)
 
-        tables.sweep(self._diagonals, visit, self._job.workers)
+        self.tables.sweep(self._diagonals, visit, self._job.workers)
         self.passes += 1
+        self.work += self._job.matrix.nnz * padded(self.tables.k)
         # The number of passes isn't known ahead, and is usually about 25.
-        self._job.progress(1 - 0.93**self.passes)
+        self._job.progress(1 - 0.92**self.passes)
 
-    def relax(self, relaxation: float, most_excluded: float = 1.0) -> Iterator[float]:
-        """Sweep again and again, yielding the share of the tokens that a pass moves between topics.
+    def relax(self, last_pass: int, most_excluded: float = 1.0) -> Iterator[float]:
+        """Make over-relaxed passes, yielding the share of the tokens that each moves between topics.
 
-        It is measured over two passes, as over-relaxation swings to and fro.
+        The share is the mean of two passes' net change, as over-relaxation swings to and fro.
         """
         earlier, last = None, self.tables.by_document[self._watched]
-        while self.passes < self._job.params.max_passes:
-            self.sweep(relaxation, most_excluded)
+        while self.passes < last_pass:
+            self.sweep(_RELAXATION, most_excluded)
             now = self.tables.by_document[self._watched]
             yield 1.0 if earlier is None else float(np.abs(now - earlier).sum() / (4 * now.sum()))
             earlier, last = last, now
-
-    def _gamma(self, cell: Cell) -> Array:
-        steps, width = len(cell.words), STREAMS * padded(self.tables.k)
-        return self._space[cell].ravel()[: steps * width].reshape(steps, width)
 
 
 def estimate(job: Job) -> Estimate:
     state = Responsibilities(job, explored_topics(job.k))
     _explore(state, job)
-    _merge(state, job)
-    learner = PriorLearner(state.tables, job.params, job.rng, expected=True)
-    converged = False
-    for moved in state.relax(_RELAXATION):
-        learner.step()
-        if _TRACE:
-            print(round(moved, 4), end=" ")
-        if converged := moved < job.params.tolerance:
-            break
-    # A plain pass takes out the last overshoot.
-    state.sweep()
+    if state.work < _CHEAP and state.passes + 2 * _SECOND_LOOK < job.params.max_passes:
+        _look_again(state, job)
+    converged = _settle(state, job)
     return Estimate(state.tables.word_counts(), state.tables.priors, state.passes, converged)
 
 
 def _explore(state: Responsibilities, job: Job) -> None:
-    matrix, topics = job.matrix, explored_topics(job.k)
-    lengths = np.asarray(matrix.sum(axis=1), np.float32)
-    frequencies = np.asarray(matrix.sum(axis=0), np.float32).T
-    by_word = job.rng.standard_exponential((len(frequencies), topics), np.float32)
-    by_word *= frequencies * (_GUIDE / topics)
-    beta = float(np.clip(_BETA0 * frequencies.mean() / topics, 0.01, 0.25))
-    state.start(lengths * (_GUIDE / topics), by_word, Priors(np.full(topics, _ALPHA0), beta))
-    state.sweep(_XFIRST, _XE)
-    for turn, moved in zip(count(1), state.relax(_XREL, _XE)):
-        if _TRACE:
-            print(round(moved, 4), end=" ")
-        if turn >= _XMIN and moved < _XTOL:
+    """Let topics form from noise, while nothing can hold a word in the first topic that it met.
+
+    So the priors are broad, and a pair is judged without any of its own tokens, not just without one.
+    """
+    topics = explored_topics(job.k)
+    lengths, frequencies = (np.asarray(job.matrix.sum(axis), np.float32).ravel() for axis in (1, 0))
+    # Much broader, and the priors would outweigh the data and leave all topics alike.
+    alpha = min(0.5, min(6, float(lengths.mean())) / topics)
+    beta = float(np.clip(0.1 * frequencies.mean() / topics, 0.01, 0.25))
+    state.start(*_noise(lengths, frequencies, topics, job.rng), Priors(np.full(topics, alpha), beta))
+
+    least, most = _EXPLORING_PASSES
+    for moved in state.relax(min(most, job.params.max_passes // 2), most_excluded=np.inf):
+        # The less the fit has cost so far, the smaller the change that is worth another pass.
+        if state.passes >= least and moved < np.clip(state.work / 8e9, 0.012, 0.1):
             break
-    if _XLAST:
-        state.sweep(_XLAST, _XE)
 
 
-def _merge(state: Responsibilities, job: Job) -> None:
-    tables, workers = state.tables, job.workers
+def _look_again(state: Responsibilities, job: Job) -> None:
+    """Merge, and let the spare topics grow anew from what the others explain badly, such as small themes."""
+    by_document, by_word, priors = _merged(state.tables, job)
+    noise = _noise(by_document.sum(axis=1), by_word.sum(axis=1), state.tables.k - job.k, job.rng)
+    priors = Priors(np.resize(priors.alpha, state.tables.k), priors.beta)
+    state.start(np.hstack([by_document, noise[0]]), np.hstack([by_word, noise[1]]), priors)
+    learner = PriorLearner(state.tables, LdaParams(), job.rng, expected=True)
+    for _ in state.relax(state.passes + _SECOND_LOOK, most_excluded=np.inf):
+        learner.step()
+
+
+def _settle(state: Responsibilities, job: Job) -> bool:
+    """Merge, and run CVB0 proper with the user's priors. Returns whether it converged."""
+    params = job.params
+    by_document, by_word, priors = _merged(state.tables, job)
+    state.start(by_document, by_word, given_or(priors, params))
+    learner = PriorLearner(state.tables, params, job.rng, expected=True)
+    converged = False
+    for moved in state.relax(params.max_passes - 1):
+        learner.step()
+        automatic = np.clip(state.work / 8e10, 0.003, 0.012)
+        if converged := bool(moved < (automatic if params.tolerance == "auto" else params.tolerance)):
+            break
+    # A plain pass takes out the last overshoot.
+    state.sweep()
+    return converged
+
+
+def _noise(
+    lengths: Floats, frequencies: Floats, topics: int, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """Counts by document and by word for new topics: random, and so few that real ones soon outweigh them."""
+    by_word = rng.standard_exponential((len(frequencies), topics), np.float32)
+    by_word *= frequencies[:, None] * (_NOISE / topics)
+    return np.broadcast_to(lengths[:, None] * (_NOISE / topics), (len(lengths), topics)), by_word
+
+
+def _merged(tables: Tables, job: Job) -> tuple[Floats, Floats, Priors]:
+    """Counts by document and by word for k topics, and priors to go on from."""
+    counts = tables.by_document, tables.by_word
     with serial_blas():
-        groups = merged_groups(tables.by_document, tables.by_word, job.k, job.seed_counts.shape[1], workers)
-        guides = summed(tables.by_document, groups, workers), summed(tables.by_word, groups, workers)
-    state.start(*guides, given_or(Priors(np.full(job.k, _ALPHA0), tables.priors.beta), job.params))
+        groups = merged_groups(*counts, job.k, job.seed_counts.shape[1], job.workers)
+        by_document, by_word = (summed(table, groups, job.workers) for table in counts)
+    alpha = min(float(tables.priors.alpha.mean()), 0.1)
+    return by_document, by_word, Priors(np.full(job.k, alpha), tables.priors.beta)

@@ -9,7 +9,7 @@ what was kept. Row `step` of `gamma` holds LANES topics of each stream in turn, 
 import numpy as np
 
 from topictk.backends.lda.grid import STREAMS
-from topictk.backends.lda.tables import ALPHA, INVERSE, LIVE, MOVED, SIZE
+from topictk.backends.lda.tables import ALPHA, INVERSE, LIVE, MOVED, SIZE, WEIGHTS
 from topictk.numerics.arrays import Array
 from topictk.numerics.compiled import kernel
 from topictk.numerics.lanes import LANES, Lanes, larger, load, multiply_add, prefetch, spread, store, total
@@ -27,8 +27,7 @@ def update(
     gamma: Array,
     by_document: Array,
     by_word: Array,
-    per_topic: Array,
-    weights: Array,
+    work: Array,
     beta: float,
     relaxation: float,
     most_excluded: np.float32,
@@ -44,39 +43,39 @@ def update(
     for step in range(len(words)):
         if step % 32 == 0:
             for topic in range(0, width, LANES):
-                size = larger(load(per_topic, SIZE, topic) + load(per_topic, MOVED, topic), betas)
-                store(per_topic, INVERSE, topic, load(per_topic, LIVE, topic) / size)
+                size = larger(load(work, SIZE, topic) + load(work, MOVED, topic), betas)
+                store(work, INVERSE, topic, load(work, LIVE, topic) / size)
         soon = min(step + 2, len(words) - 1)
         d = documents[step, 0], documents[step, 1], documents[step, 2], documents[step, 3]
         w = words[step, 0], words[step, 1], words[step, 2], words[step, 3]
         c = counts[step, 0], counts[step, 1], counts[step, 2], counts[step, 3]
         coming = words[soon, 0], words[soon, 1], words[soon, 2], words[soon, 3]
 
-        def weigh(document: int, word: int, count: float, step: int, topic: int, place: int) -> Lanes:
-            less, old = spread(min(count, most_excluded) * -_UNIT), load(gamma, step, place)
+        def weigh(document: int, word: int, count: float, step: int, s: int, topic: int) -> Lanes:
+            less = spread(min(count, most_excluded) * -_UNIT)
+            old = load(gamma, step, STREAMS * topic + LANES * s)
             in_topic = multiply_add(less, old, load(by_word, word, topic) + betas)
-            in_document = load(by_document, document, topic) + load(per_topic, ALPHA, topic)
+            in_document = load(by_document, document, topic) + load(work, ALPHA, topic)
             product = larger(in_topic * multiply_add(less, old, in_document), tiny)
-            return store(weights, 0, place, product * load(per_topic, INVERSE, topic))
+            return store(work, WEIGHTS + s, topic, product * load(work, INVERSE, topic))
 
         sum0 = sum1 = sum2 = sum3 = zero
         for topic in range(0, width, LANES):
-            place = STREAMS * topic
-            sum0 = sum0 + weigh(d[0], w[0], c[0], step, topic, place)
-            sum1 = sum1 + weigh(d[1], w[1], c[1], step, topic, place + LANES)
-            sum2 = sum2 + weigh(d[2], w[2], c[2], step, topic, place + 2 * LANES)
-            sum3 = sum3 + weigh(d[3], w[3], c[3], step, topic, place + 3 * LANES)
+            sum0 = sum0 + weigh(d[0], w[0], c[0], step, 0, topic)
+            sum1 = sum1 + weigh(d[1], w[1], c[1], step, 1, topic)
+            sum2 = sum2 + weigh(d[2], w[2], c[2], step, 2, topic)
+            sum3 = sum3 + weigh(d[3], w[3], c[3], step, 3, topic)
         scales = reach / total(sum0), reach / total(sum1), reach / total(sum2), reach / total(sum3)
 
         for topic in range(0, width, LANES):
-            moved = load(per_topic, MOVED, topic)
+            moved = load(work, MOVED, topic)
             for s in range(STREAMS):
                 prefetch(by_word, coming[s], topic)
                 place, count = STREAMS * topic + LANES * s, spread(c[s] * _UNIT)
                 old = load(gamma, step, place)
-                new = load(weights, 0, place) * spread(scales[s]) + (kept * old + half)
+                new = load(work, WEIGHTS + s, topic) * spread(scales[s]) + (kept * old + half)
                 change = store(gamma, step, place, larger(new, zero)) - old
                 store(by_word, w[s], topic, multiply_add(count, change, load(by_word, w[s], topic)))
                 store(by_document, d[s], topic, multiply_add(count, change, load(by_document, d[s], topic)))
                 moved = multiply_add(count, change, moved)
-            store(per_topic, MOVED, topic, moved)
+            store(work, MOVED, topic, moved)

@@ -11,13 +11,14 @@ from topictk.backends.lda.fold_in import FoldIn
 from topictk.backends.lda.grid import STREAMS, Cell, diagonals
 from topictk.backends.lda.job import Job
 from topictk.backends.lda.priors import PriorLearner
-from topictk.backends.lda.tables import ALPHA, INVERSE, MOVED, SIZE, Estimate, Priors, Tables
+from topictk.backends.lda.tables import ALPHA, INVERSE, MOVED, SIZE, WEIGHTS, Estimate, Priors, Tables
 from topictk.numerics.arrays import Array, Floats
 from topictk.numerics.compiled import kernel
-from topictk.numerics.lanes import LANES, aligned_zeros, load, spread, store, total
+from topictk.numerics.lanes import LANES, load, spread, store, total
 
 # Successive sweeps are so alike that reading the tables more often would add only time.
 _THINNING = 5
+_LANE_SUMS = WEIGHTS + 1
 
 
 class Chain:
@@ -39,11 +40,11 @@ class Chain:
         tables = self.tables
         counts = tables.by_document, tables.by_word
 
-        def visit(cell: Cell, per_topic: Array) -> None:
-            topics, work = self._topics[cell], aligned_zeros(2, tables.k)
+        def visit(cell: Cell, work: Array) -> None:
+            topics = self._topics[cell]
             uniform = self._rngs[cell].random(len(topics), np.float32)
             pairs = cell.documents, cell.words, cell.counts
-            _sample(*pairs, topics, uniform, *counts, per_topic, work, tables.k, float(tables.priors.beta))
+            _sample(*pairs, topics, uniform, *counts, work, tables.k, float(tables.priors.beta))
 
         tables.sweep(self._diagonals, visit, self._workers)
 
@@ -78,7 +79,6 @@ def _sample(
     uniform: Array,
     by_document: Array,
     by_word: Array,
-    per_topic: Array,
     work: Array,
     k: int,
     beta: float,
@@ -89,9 +89,9 @@ def _sample(
     def add(document: int, word: int, topic: int, change: np.float32) -> None:
         by_document[document, topic] += change
         by_word[word, topic] += change
-        per_topic[MOVED, topic] += change
-        size = max(per_topic[SIZE, topic] + per_topic[MOVED, topic], np.float32(beta))
-        per_topic[INVERSE, topic] = np.float32(1) / size
+        work[MOVED, topic] += change
+        size = max(work[SIZE, topic] + work[MOVED, topic], np.float32(beta))
+        work[INVERSE, topic] = np.float32(1) / size
 
     for step in range(len(words)):
         for s in range(STREAMS):
@@ -101,16 +101,16 @@ def _sample(
                     add(document, word, topics[token], np.float32(-1))
                 sums = spread(0.0)
                 for topic in range(0, k, LANES):
-                    in_topic = (load(by_word, word, topic) + betas) * load(per_topic, INVERSE, topic)
-                    in_document = load(by_document, document, topic) + load(per_topic, ALPHA, topic)
-                    sums = sums + store(work, 0, topic, in_topic * in_document)
+                    in_topic = (load(by_word, word, topic) + betas) * load(work, INVERSE, topic)
+                    in_document = load(by_document, document, topic) + load(work, ALPHA, topic)
+                    sums = sums + store(work, WEIGHTS, topic, in_topic * in_document)
                 # Choose a lane by its sum, and then one of its topics: 8 + k / 8 steps, not k.
-                left, chosen = uniform[token] * total(store(work, 1, 0, sums)), 0
-                while chosen + 1 < min(LANES, k) and left >= work[1, chosen]:
-                    left -= work[1, chosen]
+                left, chosen = uniform[token] * total(store(work, _LANE_SUMS, 0, sums)), 0
+                while chosen + 1 < min(LANES, k) and left >= work[_LANE_SUMS, chosen]:
+                    left -= work[_LANE_SUMS, chosen]
                     chosen += 1
-                while chosen + LANES < k and left >= work[0, chosen]:
-                    left -= work[0, chosen]
+                while chosen + LANES < k and left >= work[WEIGHTS, chosen]:
+                    left -= work[WEIGHTS, chosen]
                     chosen += LANES
                 add(document, word, chosen, np.float32(1))
                 topics[token] = chosen

@@ -35,13 +35,12 @@ class LdaParams(Params):
     seed_weight: float = Field(
         0.5, gt=0, le=100, description="A seed word's prior count in its topic, over its count in the corpus."
     )
-    tolerance: float = Field(
-        0.005,
-        ge=0,
-        le=1,
-        description="Stop when a pass moves less than this share of the words between topics.",
+    tolerance: Annotated[float, Field(gt=0, lt=1)] | Literal["auto"] = Field(
+        "auto",
+        description="Stop when a pass moves less than this share of the tokens between topics. "
+        "`auto` goes from 0.003 on small data to 0.012 on large.",
     )
-    max_passes: int = Field(200, ge=1, description="Stop after this many passes of CVB0, with a note.")
+    max_passes: int = Field(200, ge=5, description="Stop after this many passes of CVB0, with a note.")
     sweeps: int = Field(500, ge=1, description="The number of Gibbs sweeps. The later half is averaged.")
     form: Literal["auto", "full", "bounded"] = Field(
         "auto",

@@ -57,8 +57,8 @@ def prior_draws(counts: Floats, prior: Floats | float, expected: bool) -> Floats
     T is concave, so T of an expected count overstates the expectation of T. As in Teh, Kurihara and Welling
     (2008), take the chance that the count is not 0, here Poisson's, times T of its mean in that case.
     """
-    a, counts = np.asarray(prior, np.float32), np.maximum(counts, 1e-9)
-    present = -np.expm1(-counts) if expected else np.clip(counts, 1e-9, 1)
+    a, counts = np.asarray(prior, np.float32), np.maximum(counts, 1e-6)
+    present = 1 - np.exp(-counts) if expected else np.minimum(counts, 1)
     # The first token always comes from the prior. After it, psi(x) is close to ln(x - 1/2).
     draws = present * (1 + a * np.log((counts / present + (a - 0.5)) / (a + 0.5)))
     return np.asarray(draws.sum(axis=0), np.float64)

@@ -11,12 +11,15 @@ from topictk.numerics.arrays import Array, Floats
 from topictk.numerics.lanes import aligned_zeros
 from topictk.numerics.threads import Workers
 
-# The rows of a cell's `per_topic` table. The columns past k are 0 in all of them.
+# The rows of a cell's `work` table. The columns past k are 0 in all of them.
 ALPHA = 0
 SIZE = 1  # N_k + V beta when the cell began
 LIVE = 2  # 1
 MOVED = 3  # the cell's change to N_k
 INVERSE = 4  # 1 / (SIZE + MOVED)
+WEIGHTS = 5  # the first of four rows of scratch
+# The rows to spare keep two threads' tables out of one cache line.
+_WORK_ROWS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,30 +70,18 @@ class Tables:
         self.by_word[:, : self.k] -= by_word
         self.sizes -= sizes
 
-    def per_topic(self) -> Array:
-        rows = aligned_zeros(5, self.k)
-        rows[ALPHA, : self.k] = self.priors.alpha
-        rows[SIZE, : self.k] = np.maximum(self.sizes, 0) + len(self.by_word) * self.priors.beta
-        rows[LIVE, : self.k] = 1
-        rows[INVERSE, : self.k] = 1 / rows[SIZE, : self.k]
-        return rows
-
     def sweep(
         self, diagonals: list[list[Cell]], update: Callable[[Cell, Array], None], workers: Workers
     ) -> None:
-        """Call `update(cell, per_topic)` on every cell. A cell sees N_k as its diagonal found it."""
-
-        def visit(job: tuple[Cell, Array]) -> Array:
-            cell, shared = job
-            own = aligned_zeros(*shared.shape)
-            own[:] = shared
-            update(cell, own)
-            return own[MOVED, : self.k]
-
+        """Call `update(cell, work)` on every cell. A cell sees N_k as its diagonal found it."""
+        works = aligned_zeros(len(diagonals) * _WORK_ROWS, self.k).reshape(len(diagonals), _WORK_ROWS, -1)
+        live = works[:, :, : self.k]
+        live[:, ALPHA], live[:, LIVE] = self.priors.alpha, 1
         for diagonal in diagonals:
-            shared = self.per_topic()
-            for moved in workers.map(visit, [(cell, shared) for cell in diagonal]):
-                self.sizes += moved
+            sizes = np.maximum(self.sizes, 0) + len(self.by_word) * self.priors.beta
+            live[:, SIZE], live[:, INVERSE], live[:, MOVED] = sizes, 1 / sizes, 0
+            workers.map(lambda pair: update(*pair), zip(diagonal, works, strict=True))
+            self.sizes += live[:, MOVED].sum(axis=0, dtype=np.float64)
 
     def word_counts(self) -> Floats:
         """(words, k), without the specks below 0 that rounding leaves."""
