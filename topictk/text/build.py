@@ -55,8 +55,9 @@ def build_corpus(
     counted = copies < 0 if settings.duplicates == "drop" else np.ones(len(copies), bool)
     rows, words = int(counted.sum()), stream.forms
     stopped = _among(reading.numbers, rules.own_stop_words.union(*rules.stop_words))
+    documents, occurrences = stream.frequencies(counted)
     stop_words = pruning.commonest(
-        stopped, stream.frequencies(counted)[0], lambda at: [words[word] for word in at], pruning.STOP_WORD
+        stopped, documents, lambda at: [words[word] for word in at], pruning.STOP_WORD
     )
     stream.reduce(reading.numbers, recipe, rules)
     single_terms = len(stream.terms)
@@ -68,7 +69,10 @@ def build_corpus(
         )
         join_phrases(stream, phrases[-1])
 
-    documents, occurrences = stream.frequencies(counted)
+    if rules.merges_forms or settings.phrases or len(languages) > 1:
+        documents, occurrences = stream.frequencies(counted)
+    else:
+        documents, occurrences = documents * ~stopped, occurrences * ~stopped
     if not documents.any():
         raise InputError("Every word in the documents is a stop word. Set stop_words: none to keep them.")
     protected = np.array([term in rules.protected for term in stream.terms] if rules.protected else False)
@@ -78,13 +82,18 @@ def build_corpus(
     pruned = pruning.prune(frequencies, settings, shown)
 
     kept = np.flatnonzero(pruned.keep)
-    vocabulary = sorted(set(shown(kept)))
+    spelled = shown(kept)
+    vocabulary = sorted(set(spelled))
     columns = {word: column for column, word in enumerate(vocabulary)}
     positions = np.full(len(stream.terms), -1)
-    positions[kept] = [columns[word] for word in shown(kept)]
-    terms = dict(zip(_at(stream.terms, kept), positions[kept].tolist(), strict=True))
+    positions[kept] = [columns[word] for word in spelled]
+    terms = (
+        dict(zip(_at(stream.terms, kept), positions[kept].tolist(), strict=True))
+        if rules.merges_forms
+        else None
+    )
     learned = {"phrases": tuple(map(tuple, phrases)), "min_df": pruned.min_df, "max_df": pruned.max_df}
-    recipe = recipe.model_copy(update={**learned, "terms": None if terms == columns else terms})
+    recipe = recipe.model_copy(update={**learned, "terms": terms})
     counts, tokens = stream.count(positions, len(vocabulary))
     return CorpusRecord(
         counts,
@@ -149,7 +158,13 @@ def _read(
     name, known = recipe.settings.tokenizer, {**BUILT_IN, **tokenizers}
     if name not in known:
         raise InputError(f"Unknown tokenizer {name!r}: is its plugin installed? {suggest(name, known)}")
-    return read(texts, recipe, Splitter(recipe, None if name == "words" else known[name]), workers, spool)
+    return read(
+        texts,
+        recipe,
+        Splitter(recipe, None if name == "words" else known[name], for_scan=True),
+        workers,
+        spool,
+    )
 
 
 def _with_words_of_files(settings: TextSettings) -> TextSettings:

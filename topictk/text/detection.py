@@ -15,7 +15,7 @@ _LEAST_SHARE_OF_ROWS = 0.03
 # Function words are 30 to 55% of running text, and a stranger's list covers under 10% by chance. In the
 # scripts below, which settle the language nearly alone, they can be far fewer.
 _LEAST_COVERAGE = 0.15
-_OWN_SCRIPT = ("zh", "ja", "ko", "th", "el", "he")
+_OWN_SCRIPT = ("zh", "ja", "ko", "th")
 
 
 class Markers:

@@ -13,7 +13,7 @@ from topictk.text.detection import Markers
 from topictk.text.recipe import Recipe
 from topictk.text.splitting import Splitter
 from topictk.text.terms import Terms
-from topictk.text.words import WORD, WORD_OR_PUNCTUATION, as_given, token_spans
+from topictk.text.words import as_given, token_finder
 
 _BETWEEN_SPACES = re.compile(r"\S+")
 
@@ -38,7 +38,7 @@ class _Finder:
         recipe = Recipe.of(corpus)
         self._splitter = Splitter(recipe)
         self._word = lru_cache(100_000)(self._splitter.rules.word)
-        self._pattern = WORD_OR_PUNCTUATION if recipe.settings.phrases else WORD
+        self._spans = token_finder(recipe.settings.phrases).spans
         self._terms = Terms(recipe)
         self._markers = Markers([language.markers for language in recipe.languages])
         self._rounds = [set(pairs) for pairs in recipe.phrases]
@@ -73,7 +73,7 @@ class _Finder:
             at += len(piece)
 
     def _split(self, text: str, at: int) -> list[_Span]:
-        spans = token_spans(text, self._pattern)
+        spans = self._spans(text)
         return [_Span(at + start, at + stop, self._word(text[start:stop])) for start, stop in spans]
 
     def _whole_or_split(self, token: str, at: int) -> list[_Span]:

@@ -16,6 +16,22 @@ NAMES = {
     "ru": "Russian",
     "zh": "Chinese",
     "ja": "Japanese",
+    "ar": "Arabic",
+    "cs": "Czech",
+    "da": "Danish",
+    "el": "Greek",
+    "fi": "Finnish",
+    "hi": "Hindi",
+    "hu": "Hungarian",
+    "id": "Indonesian",
+    "ko": "Korean",
+    "no": "Norwegian",
+    "pl": "Polish",
+    "ro": "Romanian",
+    "sv": "Swedish",
+    "th": "Thai",
+    "tr": "Turkish",
+    "uk": "Ukrainian",
 }
 
 

@@ -8,11 +8,14 @@ import re
 
 import regex
 
+from topictk.text import cues
+
 PAD = "\xad"
 """A soft hyphen: it fills the room that an entity leaves inside a word, and words ignore it."""
 
+_NUMBER = r"#(?:\d{1,7}|[xX][\da-fA-F]{1,6});"
 _ENTITY = re.compile(
-    r"&(?:amp;){0,3}(?:#\d{1,7};|#[xX][\da-fA-F]{1,6};|[a-zA-Z]\w{1,31};|(?:nbsp|amp|quot)\b)", re.ASCII
+    rf"&(?:amp;){{0,3}}(?:{_NUMBER}(?:&{_NUMBER}){{0,99}}|[a-zA-Z]\w{{1,31}};|(?:nbsp|amp|quot)\b)", re.ASCII
 )
 _VALUE = r"""\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++)"""
 _HTML = regex.compile(
@@ -33,39 +36,49 @@ _SUBSCRIPT_TAGS = ("sub", "inf")  # CO<sub>2</sub> is one word
 
 # An address is found by a mark in its middle, which is far quicker to search for than its start.
 _REST = r"""[^\s<>"\u0e00-\u0eff\u2010-\u206f\u3000-\u9fff\uff00-\uffef]*"""
-_URL_MARK = re.compile(rf"://{_REST}")
-_SITE_MARK = re.compile(
-    rf"\.(?:(?<=\b[wW]{{3}}\.)\w{_REST}"
-    rf"|(?<=\w\.)(?:com|org|edu|gov|(?:co|ac)\.[a-z]{{2}}|net(?=/)|[a-z]{{2}}(?=/[\w-]*[\d/]))"
-    rf"(?:\.[a-z]{{2}})?(?![a-z])(?:/{_REST})?)"
+_SCHEME = re.compile(rf":(?://|(?<=mailto:)){_REST}")
+_PATH = re.compile(
+    r"/(?:(?<=\w\.(?:com|org|edu|gov|net|int)/)"
+    rf"|(?<=\w\.(?:ai|at|au|be|br|ca|ch|cn|co|de|es|eu|fr|gl|in|io|it|jp|ly|me|nl|ru|tv|uk|us)/)){_REST}"
 )
-_MAIL_MARK = re.compile(r"@[a-zA-Z\d-]+(?:\.[a-zA-Z\d-]+)+")
+_HOST = r"[a-zA-Z\d-]+(?:\.[a-zA-Z\d-]+)+"
+_MAIL = re.compile(rf"@(?<=\w@){_HOST}")
+# In a bare "Amazon.com", the name is a word and only the ending goes.
+_SITE = re.compile(
+    r"\.(?<=\w\.)(?:com|org|edu|gov|(?:co|ac)(?=\.[a-z]{2}\b))(?:\.[a-z]{2})?\b", re.IGNORECASE
+)
+_WEB_SITE = re.compile(rf"\.(?<=\bwww\.){_HOST}", re.IGNORECASE)
 _LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-_NAME_CHARACTERS = _LETTERS + "0123456789._%+-"
+_NAME_CHARACTERS = _LETTERS + "0123456789._+-"
 _LONGEST_NAME = 80
 
 
-def blank_markup(text: str) -> str:
-    """`text` with entities decoded, and with spaces in place of tags and addresses."""
-    if "&" in text:
+def blank_markup(text: str, needs: int = cues.ANY) -> str:
+    """`text` with entities decoded, and with spaces in place of tags and URLs."""
+    if needs & cues.ENTITY:
         text = _ENTITY.sub(_decoded, text)
-    if "<" in text:
+    if needs & cues.TAG:
         text = _HTML.sub(_blank_tag, text)
-    if "/" in text and "://" in text:
-        text = _blank_addresses(text, _URL_MARK, _LETTERS)
+    if needs & cues.SCHEME:
+        text = _blank(text, _SCHEME, _LETTERS)
+    return _blank(text, _PATH, _NAME_CHARACTERS) if needs & cues.PATH else text
+
+
+def blank_addresses(text: str) -> str:
+    """`text` with spaces in place of e-mail addresses and the names of sites."""
     if "@" in text:
-        text = _blank_addresses(text, _MAIL_MARK, _NAME_CHARACTERS)
-    return _blank_addresses(text, _SITE_MARK, _NAME_CHARACTERS)
+        text = _blank(text, _MAIL, _NAME_CHARACTERS)
+    return _blank(_blank(text, _WEB_SITE, _LETTERS), _SITE, "")
 
 
 def _decoded(match: re.Match[str]) -> str:
-    entity = match[0]
-    character = html.unescape(re.sub(r"^&(?:amp;)+(?=.)", "&", entity) if len(entity) > 5 else entity)
-    if len(character) > 2:  # not an entity after all, as in "R&D;"
-        return entity if not entity.startswith("&amp;") else "&" + PAD * 4 + entity[5:]
-    if character == "<":
-        return character.rjust(len(entity))
-    return character.ljust(len(entity), PAD if character.isalnum() or character in "&'’" + PAD else " ")
+    size, name = len(match[0]), re.sub(r"^&(?:amp;)*(?=.)", "", match[0])
+    decoded = html.unescape("&" + name)
+    if decoded.endswith(";") and len(decoded) > 2 and name[0] != "#":  # no entity after all, as in "AT&TV;"
+        return "&".ljust(size - len(name), PAD) + name
+    if decoded.endswith("<"):
+        return decoded.rjust(size)
+    return decoded.ljust(size, PAD if decoded[-1:].isalnum() or decoded[-1:] in "&'’" + PAD else " ")
 
 
 def _blank_tag(match: regex.Match[str]) -> str:
@@ -75,19 +88,14 @@ def _blank_tag(match: regex.Match[str]) -> str:
     return ("\n\n" if _BLOCK_TAG.fullmatch(tag) else "").ljust(size)
 
 
-def _blank_addresses(text: str, mark: re.Pattern[str], before: str) -> str:
+def _blank(text: str, mark: re.Pattern[str], before: str) -> str:
     """Blank each match of `mark`, with the characters of `before` that lead up to it."""
-    pieces, done = [], 0
-    for match in mark.finditer(text):
+    pieces: list[str] = []
+    done = 0
+    while match := mark.search(text, done):
         start, stop = match.span()
         lead = text[max(done, start - _LONGEST_NAME) : start]
-        if mark is _MAIL_MARK and not lead[-1:].isalnum():
-            continue  # a handle, such as @some.one
-        # In a bare "Amazon.com", the name is a word.
-        if mark is not _SITE_MARK or "/" in match[0] or lead.lower().endswith("www"):
-            start -= len(lead) - len(lead.rstrip(before))
-            if start - done >= 7 and text.startswith("mailto:", start - 7):
-                start -= 7
+        start -= len(lead) - len(lead.rstrip(before))
         pieces += text[done:start], " " * (stop - start)
         done = stop
     return "".join([*pieces, text[done:]]) if pieces else text

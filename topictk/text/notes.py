@@ -46,6 +46,4 @@ def on_duplicates(copies: int, settings: TextSettings, unit: str) -> list[str]:
         if settings.duplicates == "drop"
         else "Set duplicates: drop to leave them out of the fit."
     )
-    return [
-        f"Found {copies:,} duplicate{'s' * (copies > 1)}: {unit} with the same words as an earlier one. {fate}"
-    ]
+    return [f"Duplicates, with the same words as an earlier one: {copies:,} of the {unit}. {fate}"]

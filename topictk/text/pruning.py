@@ -192,8 +192,8 @@ def _nothing_left(words: Frequencies, settings: TextSettings, low: int, high: in
     documents = words.documents[words.documents > 0]
     if (documents <= high).any():
         return (
-            f"min_df: {settings.min_df} leaves no words: it asks for {low:,} of the {words.rows:,} {words.unit}. "
-            f"Set min_df to {documents[documents <= high].max()} or less, or to auto."
+            f"min_df: {settings.min_df} leaves no words: it asks for {low:,} of the {words.rows:,} "
+            f"{words.unit}. Set min_df to {documents[documents <= high].max()} or less, or to auto."
         )
     return (
         f"max_df: {settings.max_df} leaves no words: every word is in more than {high:,} of the "

@@ -15,6 +15,7 @@ from topictk.core.errors import InputError
 from topictk.core.ragged import Ragged, Texts
 from topictk.numerics.arrays import Ints
 from topictk.numerics.threads import Workers
+from topictk.text import cues, kernels
 from topictk.text.lexicon import Lexicon
 from topictk.text.passages import even_cuts, passage_cuts
 from topictk.text.recipe import Recipe
@@ -26,6 +27,8 @@ Document: TypeAlias = str | Sequence[str]
 LONGEST_DOCUMENT = 50_000_000
 """In characters: some fifteen times War and Peace."""
 BLOCK_BYTES = 1 << 20
+
+_PAIR_CUES = cues.pair_cues()
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Reading:
 def read(
     documents: Iterable[Document], recipe: Recipe, splitter: Splitter, workers: Workers, spool: Path | None
 ) -> Reading:
-    lexicon = Lexicon(splitter.rules, gaps=recipe.settings.phrases)
+    lexicon = Lexicon(splitter.rules, gaps=recipe.settings.phrases, addresses=splitter.leaves_addresses)
     blocks: list[Ragged] = []
     held = bytearray()
     parents, ends = array("i"), array("q", [0])
@@ -55,12 +58,11 @@ def read(
         for position, document in enumerate(documents):
             pretokenised = pretokenised or not isinstance(document, str)
             for text, prepared in _rows(document, position, recipe.passages, splitter):
-                encoded = text.encode("utf-8", "replace")
-                store(encoded)
-                ends.append(ends[-1] + len(encoded))
+                store(text)
+                ends.append(ends[-1] + len(text))
                 parents.append(position)
-                waiting.append(encoded if prepared is text else prepared.encode("utf-8", "replace"))
-                size += len(encoded) + 16
+                waiting.append(prepared)
+                size += len(text) + 16
                 if size >= BLOCK_BYTES:
                     blocks.append(lexicon.read(waiting))
                     waiting, size = [], 0
@@ -74,16 +76,19 @@ def read(
 
 def _rows(
     document: Document, position: int, passages: int | None, splitter: Splitter
-) -> Iterator[tuple[str, str]]:
+) -> Iterator[tuple[bytes, bytes]]:
     """Each row of a document, as it was written and as the scan takes it."""
     if isinstance(document, str):
         _check_size(len(document), position)
-        cleaned = splitter.clean(document)
+        encoded = _utf8(document)
+        needs = kernels.cues_in(encoded, _PAIR_CUES)
+        cleaned = splitter.clean(document, needs)
         if passages is None:
-            yield document, splitter.prepare(cleaned)
+            prepared = splitter.prepare(cleaned, needs)
+            yield encoded, encoded if prepared is document else _utf8(prepared)
         else:
             for start, stop in pairwise(passage_cuts(cleaned, passages)):
-                yield document[start:stop], splitter.prepare(cleaned[start:stop])
+                yield _utf8(document[start:stop]), _utf8(splitter.prepare(cleaned[start:stop], needs))
         return
     try:
         _check_size(len("".join(document)), position)
@@ -93,7 +98,11 @@ def _rows(
             f"Document {position + 1} ({type(document).__name__}) is neither a string nor a list of strings."
         ) from error
     for start, stop in pairwise(even_cuts(len(tokens), passages or len(tokens) + 1)):
-        yield " ".join(tokens[start:stop]), quoted(tokens[start:stop], GIVEN)
+        yield _utf8(" ".join(tokens[start:stop])), _utf8(quoted(tokens[start:stop], GIVEN))
+
+
+def _utf8(text: str) -> bytes:
+    return text.encode("utf-8", "replace")  # JSON can hold half of a surrogate pair
 
 
 def _check_size(characters: int, position: int) -> None:

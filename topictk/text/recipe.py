@@ -9,6 +9,7 @@ from topictk.core.component import Params
 from topictk.core.corpus import CorpusRecord
 from topictk.core.errors import InputError
 from topictk.text.settings import TextSettings
+from topictk.text.words import LONGEST_TOKEN, fold
 
 
 class Language(Params):
@@ -71,7 +72,8 @@ class Recipe(Params):
 
 
 def _listed(setting: str | tuple[str, ...] | Path) -> tuple[str, ...]:
-    return tuple(filter(str.strip, setting)) if isinstance(setting, tuple) else ()
+    listed = setting if isinstance(setting, tuple) else ()
+    return tuple(entry for entry in listed if len(entry) <= LONGEST_TOKEN and fold(entry).strip())
 
 
 def _damaged(cause: str) -> InputError:

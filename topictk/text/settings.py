@@ -102,7 +102,7 @@ class TextSettings(Params):
         default=2,
         ge=1,
         le=20,
-        description="The fewest characters in a word. Chinese, Japanese and Korean words may be shorter.",
+        description="The fewest characters in a word. Words in Han or Hangul may be shorter.",
     )
     strip_markup: bool = Field(default=True, description="Remove HTML, URLs and e-mail addresses.")
     tokenizer: str = Field(

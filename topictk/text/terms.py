@@ -6,7 +6,7 @@ from functools import cache, partial
 from topictk.text.languages import NAMES
 from topictk.text.recipe import Recipe
 from topictk.text.word_lists import protected_form
-from topictk.text.words import WordRules, as_given, fold
+from topictk.text.words import ACRONYMS, WordRules, as_given, fold
 
 
 def stemmer(code: str) -> Callable[[str], str] | None:
@@ -43,6 +43,7 @@ class Terms:
             for entry in recipe.own_stop_words
             for spelling in (as_given(entry), fold(entry), "" if "'" in entry else rules.word(entry))
         } - {""}
+        own |= {acronym for acronym in ACRONYMS if acronym.lower() in own}
         self.own_stop_words = self._spellings(own)
         self.stop_words = [self._spellings(set(language.stop_words)) for language in recipe.languages]
         # Leaving out "film" leaves out "films" too. Not so for function words: "mine" is not "mining".
@@ -59,7 +60,7 @@ class Terms:
     def _term(self, word: str, language: int) -> str:
         """The term of a word that is not a stop word, or "" if it is a form of an extra one."""
         reduce = self.reducers[language]
-        if not word or reduce is None or word in self.protected:
+        if not word or reduce is None or word in self.protected or word in ACRONYMS:
             return word
         term = reduce(word) or word
         return "" if term in self._stop_terms[language] else term

@@ -13,9 +13,9 @@ class Words(Tokenizer):
     name = "words"
 
     def split(self, text: str) -> Iterable[str]:
-        from topictk.text.words import WORD, token_spans
+        from topictk.text.words import token_finder
 
-        return [text[start:stop] for start, stop in token_spans(text, WORD)]
+        return [text[start:stop] for start, stop in token_finder().spans(text)]
 
 
 class Whitespace(Tokenizer):

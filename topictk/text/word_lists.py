@@ -5,10 +5,11 @@ import unicodedata
 from pathlib import Path
 
 from topictk.core.errors import InputError
-from topictk.text.words import fold
+from topictk.text.words import LONGEST_TOKEN, fold
 
 LARGEST_FILE = 20_000_000
 
+_LONGEST_USUAL_PHRASE = 5
 _COMMENT = re.compile(r"^[ \t]*#(?:[\s#].*)?$|(?:^|[ \t])\|.*", re.MULTILINE)
 _QUOTES = "\"'“”‘’"
 
@@ -16,6 +17,10 @@ _QUOTES = "\"'“”‘’"
 def entries(listed: tuple[str, ...] | Path, key: str) -> tuple[str, ...]:
     """The distinct words and phrases of a list or a file, in order. `key` is the setting, for messages."""
     found = _read(listed, key) if isinstance(listed, Path) else listed
+    if long := next((entry for entry in found if len(entry) > LONGEST_TOKEN), None):
+        raise InputError(
+            f"{key}: {long[:30]!r}... is over the limit of {LONGEST_TOKEN} characters for an entry."
+        )
     tidy = {" ".join(unicodedata.normalize("NFC", entry).split()) for entry in found}
     return tuple(sorted(entry for entry in tidy if fold(entry).strip()))
 
@@ -44,8 +49,13 @@ def _read(path: Path, key: str) -> list[str]:
         raise InputError(f"{key}: {path} is not plain text. Save it as text, with one word on each line.")
     text = "\n".join(data.decode(encoding, "replace").replace("\ufeff", "").rstrip("\x1a").splitlines())
     text = _COMMENT.sub("", text).strip()
-    separators = r"[\n,;\t]" if re.search(r"[\n,;\t]", text) else r"\s"
-    return [_unquoted(entry.strip()) for entry in re.split(separators, text)]
+    listed = [_unquoted(entry.strip()) for entry in re.split(r"[\n,;\t，、]", text) if entry.strip()]
+    words = " ".join(listed).split()
+    # Spaces separate the entries too in a list that is one line, or whose lines are too long to be phrases.
+    run_on = len(words) > _LONGEST_USUAL_PHRASE * len(listed) or (
+        len(listed) == 1 and key != "protected_words"
+    )
+    return words if run_on else listed
 
 
 def _unquoted(entry: str) -> str:

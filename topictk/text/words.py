@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import accumulate, pairwise
 
 import regex
@@ -12,6 +13,8 @@ from topictk.text.markup import PAD
 
 LONGEST_WORD = 64
 """Anything longer is an encoded attachment or the like."""
+LONGEST_TOKEN = 500
+"""Nothing longer is even normalised, which takes quadratic time on a pile of accents."""
 
 # Thai, Lao, Burmese, Khmer, kana and Han: the scripts that are written without spaces.
 UNSPACED = (
@@ -20,29 +23,57 @@ UNSPACED = (
 )
 UNSPACED_RUN = re.compile(rf"[{UNSPACED}]{{1,2000}}")
 
+ACRONYMS = ("US", "IT", "WHO")
+"""Common subjects that lower-casing would turn into English stop words."""
+
 _INVISIBLE = r"\xad\u200c-\u200f\u2060\ufeff"
-_LETTER = rf"[^\P{{L}}{UNSPACED}]"
 INSIDE = rf"(?:(?V1)[[\p{{L}}\p{{M}}\p{{Nd}}₀-₉{_INVISIBLE}]--[{UNSPACED}]])"
 """A character that can stand inside a word."""
 _HYPHEN = r"[-‐‑]"
 _APOSTROPHES = "'’‘`´ʼ"
 _PREFIXES = "anti|co|de|ex|inter|intra|multi|neo|non|post|pre|pro|re|sci|semi|sub|un|wi"
 
-# The scan in kernels.py cuts text only where this cannot match. Change the two together.
-_WORD = rf"""
-    (?=[\p{{L}}\p{{Nd}}])(?={INSIDE})
-    (?: (?:{_LETTER}\.){{1,8}}{_LETTER}(?!{INSIDE})                     # u.s.
-      | {_LETTER}{{1,2}}&{PAD}*+{_LETTER}(?!{INSIDE})                   # r&d
-      | [a-zA-Z](?:\+\+|\#)(?!{_LETTER})                                # c++
-      | (?:(?<!{INSIDE}{_HYPHEN})                                       # x-ray, co-operate
-           (?:{_LETTER}{_HYPHEN}(?={_LETTER}{{3}})|(?i:{_PREFIXES}){_HYPHEN}(?={_LETTER}{{2}})))?+
-        (?:\d++[.,](?=\d))*+                                            # 2.5kg
-        {INSIDE}++(?:[_{_APOSTROPHES}]{INSIDE}++)*+                     # o'clock, new_york
-        (?:{_HYPHEN}\d{{1,3}}(?!{INSIDE}))?+                            # covid-19
-    )"""
-WORD = regex.compile(_WORD, regex.VERBOSE)
-WORD_OR_PUNCTUATION = regex.compile(rf"{_WORD}|[^\s\-‐‑{_INVISIBLE}{UNSPACED}]", regex.VERBOSE)
-"""For phrases, which must not span punctuation."""
+
+def _word_pattern(letter: str, inside: str) -> str:
+    # The scan in kernels.py cuts text only where this cannot match. Change the two together.
+    return rf"""(?x) (?={letter}|\d)
+        (?: [a-z]{{3,}}(?=[.,\0 ])                                       # a short cut for the commonest case
+          | (?:{letter}\.){{1,8}}{letter}(?!{inside})                    # u.s.
+          | {letter}{{1,2}}&{PAD}*{letter}(?!{inside})                   # r&d
+          | [a-zA-Z](?:\+\+|\#)(?!{letter})                              # c++
+          | (?:(?<!{inside}{_HYPHEN})                                    # x-ray, co-operate
+               (?:{letter}{_HYPHEN}(?={letter}{{3}})|(?i:{_PREFIXES}){_HYPHEN}(?={letter}{{2}})))?
+            (?:\d+[.,](?=\d))*                                           # 2.5kg
+            {inside}+(?:[_{_APOSTROPHES}]{inside}+)*                     # o'clock, new_york
+            (?:{_HYPHEN}\d{{1,3}}(?!{inside}))?                          # covid-19
+        )"""
+
+
+class TokenFinder:
+    """Finds the words of scripts that use spaces and, for phrases, the `punctuation` between them.
+
+    A zero character is a token too, so that many short texts can be joined and split in one call.
+    """
+
+    def __init__(self, punctuation: bool = False) -> None:
+        others = rf"|[^\s\x1c-\x1f\-‐‑{_INVISIBLE}{UNSPACED}]" if punctuation else r"|\0"
+        self._any = regex.compile(_word_pattern(rf"[^\P{{L}}{UNSPACED}]", INSIDE) + others)
+        self._ascii = re.compile(_word_pattern("[a-zA-Z]", "[a-zA-Z0-9]") + others)  # several times faster
+
+    def tokens(self, text: str) -> list[str]:
+        return self._ascii.findall(text) if text.isascii() else self._any.findall(text)
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """Where the tokens stand, with the words of the unspaced scripts among them."""
+        if text.isascii():
+            return [match.span() for match in self._ascii.finditer(text)]
+        spans = [match.span() for match in self._any.finditer(text)]
+        for run in UNSPACED_RUN.finditer(text):
+            spans += pairwise(accumulate(map(len, segment(run[0])), initial=run.start()))
+        return sorted(spans)
+
+
+token_finder = cache(TokenFinder)
 
 # With the Arabic and Hebrew vowel signs and the Cyrillic stress mark, which are all optional.
 _IGNORED = re.compile(
@@ -53,12 +84,12 @@ _CLITIC = re.compile(
     r"^(?:[cdjlmnst]|(?:jus|lors|puis|quoi|quel)?qu|(?:a|da|de|ne|su|que)ll|quest|un)'(?=[aeiouyhàâéèêîôœ])"
     r"|(?:'(?:s|d|m|ll|re|ve))+$|'$"
 )
-_INITIALS = re.compile(r"(?:[^\W\d]\.)+[^\W\d]")
+_INITIALS = re.compile(r"(?:[^\W\d]\.)+[^\W\d]\.?")
 _ANY_LETTER = regex.compile(r"\p{L}")
 _SHORT_WORD = regex.compile(r"[\p{Han}\p{Hangul}]")
 _EMOJI = regex.compile(r"\p{Extended_Pictographic}")
 _NOT_PUNCTUATION = regex.compile(r"[\p{L}\p{N}\p{So}]")
-_BROKEN_AT_LINE_END = re.compile(rf"[-{PAD}](?<=[a-zß-ÿа-я].)\r?\n(?=[a-zß-ÿа-я])")
+_LINE_END_HYPHENS = {mark: re.compile(rf"{mark}(?<=[a-zß-ÿа-я].)\r?\n(?=[a-zß-ÿа-я])") for mark in ("-", PAD)}
 
 
 def fold(token: str) -> str:
@@ -72,12 +103,17 @@ def fold(token: str) -> str:
 
 def as_given(token: str) -> str:
     """A token that the user made. It stays as it is, unless it is only punctuation."""
-    return "_".join(unicodedata.normalize("NFC", token).split()) if _NOT_PUNCTUATION.search(token) else ""
+    if len(token) > LONGEST_TOKEN or not _NOT_PUNCTUATION.search(token):
+        return ""
+    return "_".join(unicodedata.normalize("NFC", token).split())
 
 
 def rejoin_lines(text: str) -> str:
     """Mend words that a hyphen broke at the end of a line, keeping every position."""
-    return _BROKEN_AT_LINE_END.sub(lambda match: PAD * len(match[0]), text) if "\n" in text else text
+    for mark, pattern in _LINE_END_HYPHENS.items():
+        if mark in text:
+            text = pattern.sub(lambda match: PAD * len(match[0]), text)
+    return text
 
 
 def segment(run: str) -> Iterator[str]:
@@ -87,14 +123,6 @@ def segment(run: str) -> Iterator[str]:
     return iter(WordBreaker(run, "zh"))
 
 
-def token_spans(text: str, pattern: regex.Pattern[str]) -> list[tuple[int, int]]:
-    """Where `pattern` matches, and where the words of unspaced scripts stand, in order."""
-    spans = [match.span() for match in pattern.finditer(text)]
-    for run in () if text.isascii() else UNSPACED_RUN.finditer(text):
-        spans += pairwise(accumulate(map(len, segment(run[0])), initial=run.start()))
-    return sorted(spans)
-
-
 @dataclass(frozen=True)
 class WordRules:
     min_length: int = 2
@@ -102,17 +130,24 @@ class WordRules:
 
     def word(self, token: str) -> str:
         """The word that a token stands for, or "" if it is punctuation, a number, too short or too long."""
-        word = fold(token)
-        if not word.isalpha():
-            if "'" in word and len(word) <= LONGEST_WORD:
-                word = _CLITIC.sub("", word)  # l'eau, company's
-            if "." in word and _INITIALS.fullmatch(word):
-                word += "."
-            if not _ANY_LETTER.search(word):
-                wanted = self.keep_numbers and word[:1].isdecimal()
-                if not wanted and not (_EMOJI.match(token) and token > "\u2500"):
-                    return ""
-                return "".join((word if wanted else token).split())[:LONGEST_WORD]
-            word = "_".join(word.split())
-        long_enough = len(word) >= self.min_length or _SHORT_WORD.match(word)
-        return word if long_enough and len(word) <= LONGEST_WORD else ""
+        word = fold(token[:LONGEST_TOKEN])
+        if len(word) > LONGEST_WORD or len(token) > LONGEST_TOKEN:
+            return ""
+        if not word.isalnum():
+            word = _tidied(word)
+            if _EMOJI.match(token) and token > "\u2500":  # past © and ™
+                return "".join(token.split())
+        if word.isalpha():
+            return word if len(word) >= self.min_length or _SHORT_WORD.match(word) else ""
+        if word.islower() or _ANY_LETTER.search(word):
+            return word if len(word) >= self.min_length else ""
+        return word if self.keep_numbers and word[:1].isdecimal() else ""
+
+
+def _tidied(word: str) -> str:
+    if "'" in word:
+        word = _CLITIC.sub("", word)  # l'eau, company's
+    if "." in word and _INITIALS.fullmatch(word):
+        word = word.replace(".", "")
+        return word.upper() if word.upper() in ACRONYMS else word
+    return "_".join(word.split())

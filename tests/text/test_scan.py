@@ -1,0 +1,52 @@
+"""The compiled path against the plain one, which runs the patterns over whole texts."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.text.making import build, names, rows
+from topictk.text import reading
+from topictk.text.forms import word_spans
+
+BITS = [
+    *"a b X é É я 猫 1 23 cat Dog the co anti longerthaneight US IT s t C \u0301 \xad ’ ʼ ‐ — ₂ 😀".split(),
+    *"- ' ` _ . , & + ++ # / : ; < > ! \0 \x01 \x02 \x1c".split(" "),
+    *[" ", " ", " ", "\n", "\r\n", "\xa0", "<b>", "<sub>", "&amp;", "&#39;", "&eacute;", "http://"],
+    *[" ann@mail.example.org ", " www.example.org ", " shop.com "],
+]
+TEXTS = st.lists(st.lists(st.sampled_from(BITS), max_size=14).map("".join), min_size=20, max_size=20)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"stop_words": "none", "min_length": 1, "keep_numbers": True},
+        {"phrases": True, "phrase_min_count": 1, "phrase_threshold": 0.1},
+        {"stem": True, "language": ["en", "fr"], "protected_words": ["cat dog", "++"]},
+    ],
+)
+@settings(max_examples=25, deadline=None, derandomize=True, database=None)
+@given(TEXTS)
+def test_the_scan_finds_what_the_patterns_find(options, texts):
+    corpus = build([*texts, "filler"], **{"language": "en", **options})
+    for text, row in zip(texts, rows(corpus), strict=False):
+        assert [corpus.vocabulary[word] for *_, word in word_spans(corpus, text)] == row, repr(text)
+
+
+def test_counts_hold_across_blocks_and_as_the_table_grows(monkeypatch):
+    monkeypatch.setattr(reading, "BLOCK_BYTES", 50_000)
+    random = np.random.default_rng(0)
+    vocabulary = np.array([word + ending for word in names(15_000) for ending in ("", "ological")])
+    documents = [random.choice(vocabulary, size).tolist() for size in random.integers(0, 400, 300)]
+    corpus = build(map(" ".join, documents), stop_words="none")
+    assert rows(corpus) == documents
+    assert corpus.counts.has_canonical_format
+    assert corpus.counts.dtype == corpus.counts.indices.dtype == corpus.tokens.values.dtype == np.int32
+    for document, row in zip(documents, corpus.counts, strict=True):
+        assert Counter(document) == {
+            corpus.vocabulary[w]: n for w, n in zip(row.indices, row.data, strict=True)
+        }
