@@ -40,6 +40,8 @@ class ModelRecord:
     metric: str | None = None
     views: list[View] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    described: bool = False
+    """Whether `topic_word` is topictk's description of the clusters, as the backend gave none."""
 
     @property
     def k(self) -> int:

@@ -39,6 +39,7 @@ def to_model(
         fit.metric,
         views,
         fit.notes,
+        described=fit.topic_word is None,
     )
 
 
@@ -48,7 +49,7 @@ def to_fit(model: ModelRecord) -> Fit:
     return Fit(
         labels=np.append(model.order, np.int32(-1))[model.labels[model.fitted]],
         doc_topic=None if model.doc_topic is None else model.doc_topic[np.ix_(model.fitted, number)],
-        topic_word=model.topic_word[number],
+        topic_word=None if model.described else model.topic_word[number],
         arrays=model.arrays,
         info=model.info,
         metric=model.metric,

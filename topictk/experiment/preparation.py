@@ -1,6 +1,7 @@
 """Turning a checked experiment and its corpus into what jobs need: features, fitters, plans and keys."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from topictk.core.corpus import CorpusRecord
 from topictk.core.errors import InputError
@@ -40,7 +41,7 @@ class Prepared:
 def prepare(
     experiment: Experiment, corpus: CorpusRecord, keys: Keys, workers: Workers, shelf: Shelf | None = None
 ) -> list[Prepared]:
-    """Without a shelf, nothing is read or written."""
+    """Features that the shelf has are not learned again."""
     for score in experiment.scores:
         if unmet := unmet_need(experiment.registry.scores[score.score], score.params, corpus):
             raise InputError(unmet)
@@ -57,6 +58,13 @@ def prepare(
             Prepared(plan_model(experiment, spec, fitter), fitter, key, keys.method(spec.method, key))
         )
     return prepared
+
+
+def save_features(model: Prepared, shelf: Shelf) -> None:
+    fitter, path = model.fitter, shelf.path("features", model.features_key)
+    costly = fitter.registry.features[fitter.method.features].costly and fitter.vectors.size.dense
+    if not path.exists():
+        save_state(path, fitter.vectors.state, fitter.vectors.matrix if costly else None)
 
 
 def stored_fitter(results: Results, sweep: Sweep, registry: Registry, *, trusted: bool) -> Fitter:
@@ -81,14 +89,10 @@ def stored_fitter(results: Results, sweep: Sweep, registry: Registry, *, trusted
 def _vectors(
     corpus: CorpusRecord, method: Method, registry: Registry, workers: Workers, shelf: Shelf | None, key: str
 ) -> Vectors:
-    stored = shelf and shelf.reuse("features", key, lambda path: load_features(path, corpus.rows))
-    if stored:
-        state, matrix = stored
-        return (
-            vectorise(corpus, method, registry, workers, state) if matrix is None else Vectors(state, matrix)
-        )
-    vectors = vectorise(corpus, method, registry, workers)
-    if shelf:
-        keep = registry.features[method.features].costly and vectors.size.dense
-        save_state(shelf.path("features", key), vectors.state, vectors.matrix if keep else None)
-    return vectors
+    state, matrix = (shelf and shelf.reuse("features", key, partial(load_features, rows=corpus.rows))) or (
+        None,
+        None,
+    )
+    if state is None or matrix is None:
+        return vectorise(corpus, method, registry, workers, state)
+    return Vectors(state, matrix)

@@ -16,7 +16,7 @@ from topictk.experiment.ingest import input_files, read_corpus
 from topictk.experiment.keys import Keys
 from topictk.experiment.ledger import Ledger
 from topictk.experiment.pool import thread_pool
-from topictk.experiment.preparation import Prepared, prepare
+from topictk.experiment.preparation import Prepared, prepare, save_features
 from topictk.experiment.progress import Progress
 from topictk.experiment.results import Results
 from topictk.experiment.schedule import work_through
@@ -64,6 +64,8 @@ def finished(
         steps = [step for ledger in ledgers for step in ledger.first_steps()]
         if not client:
             _check_memory(ledgers)
+        for model in models:
+            save_features(model, shelf)
         if not shelf.reuse("corpus", keys.corpus, load_corpus):
             write_bundle(shelf.path("corpus", keys.corpus), *corpus_parts(corpus))
 

@@ -36,10 +36,13 @@ class _ModelFields:
     metric: str | None
     views: list[View]
     notes: list[str]
+    described: bool
 
 
 def save_model(folder: Path, model: ModelRecord) -> None:
-    fields = _ModelFields(model.method, model.seed, model.info, model.metric, model.views, model.notes)
+    fields = _ModelFields(
+        model.method, model.seed, model.info, model.metric, model.views, model.notes, model.described
+    )
     arrays = {name: getattr(model, name) for name in ("labels", "doc_topic", "topic_word", "fitted", "order")}
     write_bundle(folder, asdict(fields), arrays | _marked(model.arrays))
 
