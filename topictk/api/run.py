@@ -21,7 +21,7 @@ from topictk.experiment.runner import finished
 from topictk.experiment.store.folder import check_output_safe, inside, locked
 from topictk.experiment.store.manifest import open_run
 from topictk.readers.settings import CorpusSettings
-from topictk.registry import LocalPlugin, Registry, with_local
+from topictk.registry import Registry, with_files
 from topictk.report.csvfile import write_csv
 from topictk.report.folder import write_outputs
 from topictk.report.progress import shown_progress
@@ -31,7 +31,7 @@ Place: TypeAlias = str | PathLike[str]
 
 
 class Run:
-    def __init__(self, results: Results, registry: Callable[[], Registry], *, trusted: bool) -> None:
+    def __init__(self, results: Results, registry: Registry, *, trusted: bool) -> None:
         self.results = results
         self._registry = registry
         self._trusted = trusted
@@ -56,7 +56,7 @@ class Run:
 
     @cached_property
     def corpus(self) -> Corpus:
-        return Corpus(self.results.corpus, self._registry())
+        return Corpus(self.results.corpus, self._registry)
 
     def model(self, name: str | None = None, k: int | None = None, seed: int | None = None) -> Model:
         """The chosen fit, or another of the sweep. Without a seed, the most typical fit at k."""
@@ -68,7 +68,7 @@ class Run:
                     f"{sweep.name} has no fit with seed {seed}. It has: {', '.join(map(str, seeds))}."
                 )
             key = seeds[seed]
-        fitter = partial(stored_fitter, self.results, sweep, self._registry(), trusted=self._trusted)
+        fitter = partial(stored_fitter, self.results, sweep, self._registry, trusted=self._trusted)
         return Model(self.corpus, self.results.load(key), fitter, self.results.names.get(key))
 
     def choose(self, model: str, k: int | None) -> None:
@@ -96,7 +96,7 @@ class Run:
         self, data: Place, output: Place, model: str | None = None, k: int | None = None, **corpus_keys: Any
     ) -> None:
         """Assign a file's documents, and write the columns of documents.csv. Keys are those of `corpus:`."""
-        fitted, registry, data, output = self.model(model, k), self._registry(), Path(data), Path(output)
+        fitted, registry, data, output = self.model(model, k), self._registry, Path(data), Path(output)
         new = read_new(self.results.corpus, data, registry, workers_for(None), **corpus_keys)
         inputs = input_files(
             CorpusSettings.model_validate({"path": str(data), **corpus_keys}).resolved(Path()), registry
@@ -160,7 +160,7 @@ def run(
         write_outputs(results)
     for failure in results.failures:
         logging.getLogger("topictk").error(failure)
-    return Run(results, lambda: experiment.registry, trusted=True)
+    return Run(results, experiment.registry, trusted=True)
 
 
 def load(folder: Place, *, plugins: Iterable[Place] = (), trust: bool = False) -> Run:
@@ -169,11 +169,7 @@ def load(folder: Place, *, plugins: Iterable[Place] = (), trust: bool = False) -
     To predict with a local plugin's model, name its file in `plugins`. `trust` lets the run's features
     open the files and fetch the models that they name.
     """
-    results, local = (
-        open_run(Path(folder).absolute()),
-        tuple(LocalPlugin.read(Path(path)) for path in plugins),
-    )
-    return Run(results, partial(with_local, local), trusted=trust)
+    return Run(open_run(Path(folder).absolute()), with_files(list(map(Path, plugins))), trusted=trust)
 
 
 def _fits(results: Results) -> dict[str, tuple[int, list[str]]]:

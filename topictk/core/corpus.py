@@ -89,7 +89,7 @@ class CorpusRecord:
             filled = np.isfinite(self.table.values).all(axis=1)
         else:
             filled = np.diff(self.counts.indptr) > 0
-        return cast(Bools, filled & ~np.isin(self.parents, list(self.documents.problems)))
+        return np.asarray(filled & ~np.isin(self.parents, list(self.documents.problems)))
 
     @cached_property
     def active(self) -> Ints:

@@ -106,7 +106,7 @@ def cluster_pool(client: Any, fitters: Fitters, needed: dict[str, str]) -> Itera
     """The corpus travels in a worker plugin, which the scheduler sends once to each worker, old or new."""
     from distributed import WorkerPlugin
 
-    class Carrier(WorkerPlugin):
+    class Carrier(WorkerPlugin):  # type: ignore[misc]
         def __init__(self, pickled: bytes) -> None:
             self.pickled = pickled
 

@@ -72,8 +72,8 @@ def stored_fitter(results: Results, sweep: Sweep, registry: Registry, *, trusted
     corpus, method, shelf = results.corpus, sweep.method, Shelf(results.folder)
     if method.backend not in registry.backends or method.features not in registry.features:
         raise InputError(
-            f"Applying {sweep.name} needs the backend {method.backend!r} and the features {method.features!r}. "
-            "Install their plugin, or name a local one with --plugin FILE."
+            f"Applying {sweep.name} needs the backend {method.backend!r} and the features "
+            f"{method.features!r}. Install their plugin, or name a local one with --plugin FILE."
         )
     backend, features = registry.backends[method.backend], registry.features[method.features]
     with blamed_on(manifest_path(results.folder)):

@@ -94,7 +94,7 @@ def _from_numpy(value: object) -> Any:
 
 def _found_k(fit: Fit) -> int:
     if fit.doc_topic is not None:
-        return np.shape(fit.doc_topic)[-1]
+        return int(np.shape(fit.doc_topic)[-1])
     labels = np.asarray(fit.labels)
     return max(int(labels.max(initial=0)) + 1, 1) if labels.dtype.kind in "iu" else 1
 
@@ -115,10 +115,10 @@ def _checked_view(view: Any, owner: str, k: int) -> View:
     if not isinstance(view, View):
         raise PluginError(f"{owner} returned {type(view).__name__} among its views, not a View.")
     fields = plain_json(asdict(view), owner, f"the view {view.name!r}")
-    view = View(**fields | {"topic_columns": tuple(view.topic_columns)})
-    if fault := view_fault(view, k):
+    plain = View(**fields | {"topic_columns": tuple(view.topic_columns)})
+    if fault := view_fault(plain, k):
         raise PluginError(f"{owner} returned the view {view.name!r}, {fault}.")
-    return view
+    return plain
 
 
 def view_fault(view: View, k: int) -> str | None:
