@@ -48,7 +48,7 @@ def test_prediction_is_scikit_learns_ridge(model):
     classes, shares = np.digitize(number, [1, 2]), model.memberships().astype(float)
     accuracy = (cross_val_predict(RidgeClassifier(), shares, classes, cv=FOLDS) == classes).mean()
     assert scored("prediction", labelled(classes), model).value == pytest.approx(accuracy)
-    for values, params in ((number, {}), (classes, {"label": "number"})):
+    for values, params in ((number, {}), (classes, {"target": "number"})):
         r2 = metrics.r2_score(values, cross_val_predict(Ridge(), shares, values, cv=FOLDS))
         assert scored("prediction", labelled(values), model, **params).value == pytest.approx(r2)
 
@@ -61,4 +61,4 @@ def test_a_documents_passages_never_predict_each_other():
 
 def test_a_label_that_is_no_number_is_named():
     with pytest.raises(InputError, match="'n/a' is not a number"):
-        scored("prediction", labelled([1, 2, "n/a"]), hard([0, 1, 1]), label="number")
+        scored("prediction", labelled([1, 2, "n/a"]), hard([0, 1, 1]), target="number")

@@ -23,6 +23,9 @@ class Point:
     def of(cls, values: Sequence[float]) -> Self:
         return cls(median(values), min(values), max(values))
 
+    def __neg__(self) -> Self:
+        return type(self)(-self.value, -self.high, -self.low)
+
 
 def curve(rows: Sequence[ScoreRow], score: str, ks: Sequence[int]) -> dict[int, Point]:
     """The score by ascending k. A k at which most seeds leave it undefined is left out."""

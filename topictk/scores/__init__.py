@@ -4,7 +4,10 @@ from typing import Any
 
 from topictk.core.hooks import hookimpl
 from topictk.core.score import Score
+from topictk.scores.alignment import Alignment
 from topictk.scores.coherence import Coherence, Cv, Npmi, UMass, UniqueWords
+from topictk.scores.gap import Gap
+from topictk.scores.halves import Reliability, Structure
 from topictk.scores.labelled import Ari, Nmi, Purity
 from topictk.scores.perplexity import Perplexity
 from topictk.scores.prediction import Prediction
@@ -26,6 +29,10 @@ def topictk_scores() -> list[Score[Any]]:
         Cv(),
         Perplexity(),
         Stability(),
+        Alignment(),
+        Reliability(),
+        Structure(),
+        Gap(),
         Nmi(),
         Ari(),
         Purity(),

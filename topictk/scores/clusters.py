@@ -22,3 +22,10 @@ def cluster_sums(matrix: Sparse, labels: Ints, k: int) -> tuple[Floats, Floats]:
     indptr, indices = frozen(matrix.indptr, np.int64), frozen(matrix.indices, np.int32)
     add_rows(indptr, indices, frozen(matrix.data, np.float32), frozen(labels, np.int32), sums, squares)
     return sums, squares
+
+
+def sampled_rows(corpus: CorpusRecord, most: int) -> Ints:
+    """The active rows, or `most` of them at random, ascending. Every fit gets the same sample."""
+    if len(corpus.active) <= most:
+        return corpus.active
+    return np.sort(np.random.default_rng(0).choice(corpus.active, most, replace=False))

@@ -20,7 +20,7 @@ _BLOCK_VALUES = 1 << 22
 
 class PredictionParams(Params):
     folds: int = Field(5, ge=2, le=100, description="The number of cross-validation folds.")
-    label: Literal["auto", "classes", "number"] = Field(
+    target: Literal["auto", "classes", "number"] = Field(
         "auto",
         description="Score classes by accuracy, or a number by R². With auto, labels are numbers if they "
         f"all read as numbers and either some have fractions or over {_MOST_CODES} are distinct.",
@@ -42,7 +42,7 @@ class Prediction(Score[PredictionParams]):
         codes, count = known.codes[documents], len(documents)
         if len(np.unique(codes)) < 2:
             return None
-        numbers = _numbers(known.names, evidence.params.label)
+        numbers = _numbers(known.names, evidence.params.target)
         if numbers is None:
             targets = sp.csr_matrix((np.ones(count), codes, np.arange(count + 1)), (count, len(known.names)))
         else:
@@ -78,7 +78,7 @@ def _numbers(names: list[str], wanted: str) -> Floats | None:
         if wanted == "auto":
             return None
         raise InputError(
-            f"prediction: the label {names[unread[0]]!r} is not a number. Mend it, or set `label: classes`."
+            f"prediction: the label {names[unread[0]]!r} is not a number. Mend it, or set `target: classes`."
         )
     return values if wanted == "number" or len(values) > _MOST_CODES or (values % 1).any() else None
 

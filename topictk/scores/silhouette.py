@@ -10,6 +10,7 @@ from topictk.core.model import one_hot
 from topictk.core.score import Evidence, Score, Scored
 from topictk.numerics.arrays import Floats, Ints
 from topictk.numerics.threads import blocks, serial_blas
+from topictk.scores.clusters import sampled_rows
 
 _BLOCK = 256
 
@@ -39,9 +40,7 @@ class Silhouette(Score[SilhouetteParams]):
 
     def compute(self, evidence: Evidence[SilhouetteParams]) -> Scored | None:
         corpus, model, metric = evidence.corpus, evidence.model, _metric(evidence)
-        rows = corpus.active
-        if len(rows) > evidence.params.sample:
-            rows = np.sort(np.random.default_rng(0).choice(rows, evidence.params.sample, replace=False))
+        rows = sampled_rows(corpus, evidence.params.sample)
         labels = model.labels[rows]
         sizes = np.bincount(labels[labels >= 0], minlength=model.k)
         if not 1 < np.count_nonzero(sizes) < sizes.sum():
