@@ -74,16 +74,25 @@ class ProductSpace(Space):
             partition.sums[:, : partition.k], np.where(divisors > 0, divisors, 1), dtype=np.float32
         ).T
 
-    def measure(self, centres: Floats) -> Callable[[int, int], Floats]:
+    def products(self, centres: Floats) -> Callable[[int, int], Floats]:
+        """A function from (start, stop) to the (rows, k) dot products of those rows, as they are stored."""
         k, table = len(centres), aligned_zeros(self.features, len(centres))
         table[:, :k] = centres.T
-        squares = 0 if self.spherical else _squares(table)[:k]
 
-        def distances(start: int, stop: int) -> Floats:
+        def multiply(start: int, stop: int) -> Floats:
             dots = np.empty((stop - start, table.shape[1]), np.float32)
             kernels.dot_rows(*self._csr, start, table, dots)
-            scaled = np.multiply(dots[:, :k], self._scales[start:stop, None], dtype=np.float64)
-            found = 1 - scaled if self.spherical else self._own[start:stop, None] - 2 * scaled + squares
+            return dots[:, :k]
+
+        return multiply
+
+    def measure(self, centres: Floats) -> Callable[[int, int], Floats]:
+        products = self.products(centres)
+        squares = 0 if self.spherical else _squares(np.array(centres.T, np.float32, order="C"))
+
+        def distances(start: int, stop: int) -> Floats:
+            dots = np.multiply(products(start, stop), self._scales[start:stop, None], dtype=np.float64)
+            found = 1 - dots if self.spherical else self._own[start:stop, None] - 2 * dots + squares
             return np.asarray(np.maximum(found, 0))
 
         return distances
