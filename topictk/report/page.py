@@ -15,14 +15,13 @@ from topictk.report.charts.figure import THEME, bare_spec
 from topictk.report.comparison import compare
 from topictk.report.methods import methods_text, references
 from topictk.report.rendering import assets, embedded, render, vega_script
-from topictk.report.sample import MOST_MAPPED, mapped_rows
+from topictk.report.sample import mapped_rows
 from topictk.report.sections import Budget, Section, figure_data, section
 from topictk.report.sweeps import coherences, medians, replicate_noun
 from topictk.report.topics import PALETTE, document_noun, row_noun
 
 _PAGE_BYTES = 9_000_000
 _TEXT_BYTES = 5_000_000
-_MOST_LISTED = 10_000
 _STYLES = ("base.css", "topics.css", "documents.css")
 _SCRIPTS = ("dom.js", "route.js", "charts.js", "choosing.js", "topic.js", "documents.js", "main.js")
 
@@ -30,14 +29,11 @@ _SCRIPTS = ("dom.js", "route.js", "charts.js", "choosing.js", "topic.js", "docum
 def write_report(results: Results, path: Path, *, with_text: bool = True) -> None:
     """Without text the page names the documents, and gives their topics, but quotes none of them."""
     corpus, count = results.corpus, max(len(results.sweeps), 1)
-    # All the models share one page, so the more there are, the less each gets.
-    listed = max(min(_MOST_LISTED, 40_000 // count), 500)
-    mapped = min(MOST_MAPPED, listed // 2)
-    sections = {}
-    for name, sweep in results.sweeps.items():
-        budget = Budget(8000 // count, 2000 // count, max(700 // count, 30), 10_000_000 // count)
-        sections[name] = section(results, sweep, budget, mapped, with_text)
-    data = _data(corpus, sections, listed, mapped)
+    sections = {
+        name: section(results, sweep, Budget.among(count), with_text)
+        for name, sweep in results.sweeps.items()
+    }
+    data = _data(corpus, sections, Budget.among(count))
     body, script, encoded = _body(results, sections, with_text), vega_script(), embedded(data)
     rows = sorted({row for found in data["listings"] for row in found["rows"]})
     room = _PAGE_BYTES - len(script) - _size(body) - _size(encoded) - 12 * len(rows)
@@ -81,15 +77,15 @@ def _body(results: Results, sections: Mapping[str, Section], with_text: bool) ->
     )
 
 
-def _data(corpus: CorpusRecord, sections: Mapping[str, Section], listed: int, mapped: int) -> dict[str, Any]:
+def _data(corpus: CorpusRecord, sections: Mapping[str, Section], budget: Budget) -> dict[str, Any]:
     models = {name: part.chosen.model for name, part in sections.items()}
     wanted = [
-        *mapped_rows(corpus, mapped).tolist(),
+        *mapped_rows(corpus, budget.mapped).tolist(),
         *(row for part in sections.values() for row in part.typical),
     ]
-    listings = [listing.row_listing(corpus, models, listed, wanted)]
+    listings = [listing.row_listing(corpus, models, budget.listed, wanted)]
     if corpus.has_passages:
-        listings.append(listing.document_listing(corpus, models, listed // 2))
+        listings.append(listing.document_listing(corpus, models, budget.listed // 2))
     # Models share their drawings, so each is written once.
     drawings = {
         id(figure.drawing): figure.drawing for part in sections.values() for figure in part.figures.values()

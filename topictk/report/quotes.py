@@ -1,7 +1,9 @@
 """Excerpts of a topic's typical documents, with the topic's words marked."""
 
+import math
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Mapping
 from typing import TypeAlias
 
@@ -40,7 +42,8 @@ def _window(text: str, spans: list[Span], weights: Mapping[int, float], length: 
 
     def merit(start: int) -> float:
         inside = spans[bisect_left(firsts, start) : bisect_left(firsts, start + length)]
-        return sum(weights[word] for word in {span[2] for span in inside}) * (1 if start else 1.6)
+        uses = Counter(span[2] for span in inside)
+        return sum(weights[word] * math.sqrt(count) for word, count in uses.items()) * (1 if start else 1.6)
 
     sentences = [
         match.end() for match in _SENTENCE_END.finditer(text) if match.end() < len(text) - length / 2

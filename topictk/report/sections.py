@@ -3,14 +3,16 @@
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import groupby
-from typing import Any
+from typing import Any, Self
 
 from topictk.experiment.results import Results, Sweep
 from topictk.report import fits
 from topictk.report.charts.catalogue import sweep_figures
+from topictk.report.charts.estimates import MOST_POINTS
 from topictk.report.charts.figure import Figure
 from topictk.report.charts.map import document_map
 from topictk.report.charts.views import cell_text, named_columns
+from topictk.report.sample import MOST_MAPPED
 from topictk.report.topics import Topics
 
 _TABLE_ROWS = 300
@@ -28,6 +30,26 @@ class Budget:
     """Typical documents."""
     entries: int
     """Matrix entries read in the search for them."""
+    points: int
+    """Estimates in the figures of time, and again in those of groups."""
+    listed: int
+    """Rows in the list of documents, which all the models share."""
+
+    @classmethod
+    def among(cls, models: int) -> Self:
+        """The models share one page, so the more there are, the less each gets."""
+        return cls(
+            outlines=8000 // models,
+            details=2000 // models,
+            examples=max(700 // models, 30),
+            entries=10_000_000 // models,
+            points=min(MOST_POINTS, 12_000 // models),
+            listed=min(max(40_000 // models, 500), 10_000),
+        )
+
+    @property
+    def mapped(self) -> int:
+        return min(MOST_MAPPED, self.listed // 2)
 
 
 @dataclass(frozen=True)
@@ -47,7 +69,7 @@ class Section:
         return [name for name in self.figures if name.startswith(("trends", "groups-"))]
 
 
-def section(results: Results, sweep: Sweep, budget: Budget, mapped: int, with_text: bool) -> Section:
+def section(results: Results, sweep: Sweep, budget: Budget, with_text: bool) -> Section:
     topics_at = lru_cache(maxsize=12)(partial(Topics.of, results, sweep))
     made = Section(sweep, topics_at(sweep.k))
     by_interest = sorted(
@@ -56,10 +78,10 @@ def section(results: Results, sweep: Sweep, budget: Budget, mapped: int, with_te
     for k in by_interest:
         if k == sweep.k or k <= budget.outlines:
             _add_fit(made, k, topics_at(k), budget, with_text)
-    catalogue = sweep_figures(results, sweep, topics_at)
+    catalogue = sweep_figures(results, sweep, topics_at, budget.points)
     # The page has its own table of topics and lists of words, and these are the map's key.
     del catalogue["topics"], catalogue["words"]
-    catalogue["map"] = partial(document_map, made.chosen, most=mapped, key=False)
+    catalogue["map"] = partial(document_map, made.chosen, most=budget.mapped, key=False)
     made.figures.update({name: figure for name, make in catalogue.items() if (figure := make())})
     for view in made.chosen.model.views:
         if f"view-{view.name}" not in made.figures:
@@ -71,8 +93,13 @@ def section(results: Results, sweep: Sweep, budget: Budget, mapped: int, with_te
 
 
 def figure_data(figure: Figure, drawing: int) -> dict[str, Any]:
-    """Rows go as runs that share their keys, which halves their size."""
-    runs = [(keys, [list(row.values()) for row in rows]) for keys, rows in groupby(figure.rows, tuple)]
+    """Rows go in runs, each with its keys and the values that it shares given once."""
+    runs = []
+    for _, group in groupby(figure.rows, lambda row: (*row, row.get("rank"))):
+        first, *others = rows = list(group)
+        shared = {key: value for key, value in first.items() if all(row[key] == value for row in others)}
+        keys = [key for key in first if key not in shared]
+        runs.append((shared, keys, [[row[key] for key in keys] for row in rows]))
     sent = ("title", "width", "height", "panels", "narrowest", "fixed")
     return {"drawing": drawing, "runs": runs} | {name: getattr(figure, name) for name in sent}
 

@@ -8,8 +8,8 @@ const sight = new IntersectionObserver(
 );
 
 function figureRows(figure) {
-  figure.rows ??= figure.runs.flatMap(([keys, rows]) =>
-    rows.map((values) => Object.fromEntries(keys.map((key, i) => [key, values[i]]))),
+  figure.rows ??= figure.runs.flatMap(([shared, keys, rows]) =>
+    rows.map((values) => ({ ...shared, ...Object.fromEntries(keys.map((key, i) => [key, values[i]])) })),
   );
   return figure.rows;
 }

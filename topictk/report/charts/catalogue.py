@@ -18,15 +18,15 @@ Catalogue: TypeAlias = dict[str, Callable[[], Figure | None]]
 """A figure may turn out to have nothing to draw."""
 
 
-def model_figures(topics: Topics) -> Catalogue:
+def model_figures(topics: Topics, points: int = estimates.MOST_POINTS) -> Catalogue:
     model, documents = topics.model, topics.corpus.documents
     figures: Catalogue = {"topics": partial(sizes, topics), "words": partial(words, topics)}
     figures["map"] = partial(document_map, topics)
     if _is_tree(topics):
         figures["dendrogram"] = partial(tree.dendrogram, topics)
     if documents.time is not None:
-        figures["trends"] = partial(estimates.over_time, topics)
-    by_group = cache(partial(estimates.by_group, topics))
+        figures["trends"] = partial(estimates.over_time, topics, points)
+    by_group = cache(partial(estimates.by_group, topics, points))
     for variable in documents.groups:
         # The name is also a file's, on file systems that ignore case.
         name = "groups-" + re.sub(r"\W+", "_", variable.lower())[:40]
@@ -39,9 +39,11 @@ def model_figures(topics: Topics) -> Catalogue:
     return figures
 
 
-def sweep_figures(results: Results, sweep: Sweep, topics_at: Callable[[int], Topics]) -> Catalogue:
+def sweep_figures(
+    results: Results, sweep: Sweep, topics_at: Callable[[int], Topics], points: int = estimates.MOST_POINTS
+) -> Catalogue:
     """Those of the chosen fit, and those that compare the values of k."""
-    figures = model_figures(topics_at(sweep.k))
+    figures = model_figures(topics_at(sweep.k), points)
     if len(sweep.shown) > 1 and values_by_k(sweep):
         figures["scores"] = partial(scores.curves, results, sweep)
     if len(splits.columns(sweep)) > 1:

@@ -25,7 +25,7 @@ from topictk.report.topics import Topics, colour
 from topictk.report.wording import counted, one_line, percent
 
 _MOST_LEVELS = 50
-_MOST_POINTS = 6000
+MOST_POINTS = 6000
 """For a figure of trends, and for all the figures of groups together."""
 _CAUTION = (
     "Intervals are 95%, and treat the document as the unit. They are conditional on this fit: "
@@ -33,11 +33,11 @@ _CAUTION = (
 )
 
 
-def by_group(topics: Topics) -> dict[str, Figure]:
+def by_group(topics: Topics, points: int) -> dict[str, Figure]:
     """A figure for each variable."""
     groups = topics.corpus.documents.groups
     estimates = list(_records(group_effects(topics.corpus, topics.model)))
-    most = min(max(_MOST_POINTS // (len(groups) * len(drawn_topics(topics))), 4), _MOST_LEVELS)
+    most = min(max(points // (len(groups) * len(drawn_topics(topics))), 4), _MOST_LEVELS)
     figures = {}
     for variable, levels in groups.items():
         own = [estimate for estimate in estimates if estimate["variable"] == variable]
@@ -60,14 +60,14 @@ def by_group(topics: Topics) -> dict[str, Figure]:
     return figures
 
 
-def over_time(topics: Topics) -> Figure | None:
+def over_time(topics: Topics, points: int) -> Figure | None:
     is_date = topics.corpus.documents.time_kind == "date"
     estimates = list(_records(trends(topics.corpus, topics.model)))
     times = sorted({estimate["time"] for estimate in estimates})
     if not times:
         return None
     # Thinned by time, not by rank, so that a time that stands alone stays.
-    step = (times[-1] - times[0]) * len(drawn_topics(topics)) / _MOST_POINTS
+    step = (times[-1] - times[0]) / max(points / len(drawn_topics(topics)), 12)
     drawn = {*{(time - times[0]) // (step or 1): time for time in times}.values(), times[0]}
     rows = []
     for estimate in estimates:
