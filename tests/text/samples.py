@@ -1,12 +1,12 @@
 """Model-written sentences, for the tests of language detection."""
 
 SAMPLES = {
-    "en": "The harvest was late this year because it had rained for weeks, and the farmers are worried about it.",
-    "de": "Die Ernte kam in diesem Jahr spät, weil es über Wochen geregnet hat, und die Bauern sind nicht froh.",
-    "fr": "La récolte est en retard cette année car il a plu pendant des semaines et les paysans sont inquiets.",
-    "es": "La cosecha llegó tarde este año porque llovió por semanas, pero los campesinos no están muy tristes.",
-    "pt": "A colheita foi tardia este ano porque choveu por semanas, mas os agricultores não são muito tristes.",
-    "it": "Il raccolto è in ritardo perché ha piovuto per settimane, ma gli agricoltori non sono molto tristi.",
+    "en": "The harvest was late this year because it had rained for weeks, and the farmers are worried.",
+    "de": "Die Ernte kam spät, weil es über Wochen geregnet hat, und die Bauern sind nicht froh.",
+    "fr": "La récolte est en retard car il a plu pendant des semaines et les paysans sont inquiets.",
+    "es": "La cosecha llegó tarde porque llovió por semanas, pero los campesinos no están muy tristes.",
+    "pt": "A colheita foi tardia porque choveu por semanas, mas os agricultores não são muito tristes.",
+    "it": "Il raccolto è in ritardo perché ha piovuto, ma gli agricoltori non sono molto tristi.",
     "nl": "De oogst is dit jaar laat omdat het weken heeft geregend, maar de boeren zijn er niet bang voor.",
     "ru": "Урожай в этом году был поздним, так как шли дожди, но фермеры уже не очень волнуются за него.",
     "zh": "今年的收成很晚，因为下了几个星期的雨，农民们都在担心。",

@@ -53,6 +53,10 @@ def test_a_mixed_corpus_is_stemmed_row_by_row():
     assert rows(build(texts, stem=True)) == [["house", "town", "house"], ["haus", "stadt", "haus"]]
 
 
+def test_one_marker_is_enough_in_another_script():
+    assert rows(build([SAMPLES["en"]] * 8 + ["猫的研究"] * 2))[-1] == ["猫", "研究"]
+
+
 def test_a_stray_document_adds_no_language():
     corpus = build([SAMPLES["en"]] * 99 + [SAMPLES["de"]])
     assert [language["code"] for language in corpus.recipe["text"]["languages"]] == ["en"]

@@ -62,6 +62,11 @@ def test_a_paragraph_end_is_preferred(join):
     assert [passage.count("rain") for passage in found] == [9, 11, 10, 9, 11]
 
 
+def test_a_heading_stays_with_the_text_below_it():
+    section = "Weather report\n\n" + "The rain fell all day. " * 10 + "\n\n"
+    assert all(passage.startswith("Weather") for passage in passages("Weather. " + section * 4, 54))
+
+
 def test_text_without_punctuation_is_cut_evenly():
     assert [len(passage.split()) for passage in passages("word " * 204)] == [51] * 4
     assert len(passages("收成很晚" * 100)) == 5

@@ -12,9 +12,9 @@ from topictk.text import reading
 from topictk.text.forms import word_spans
 
 BITS = [
-    *"a b X é É я 猫 1 23 cat Dog the co anti longerthaneight US IT s t C \u0301 \xad ’ ʼ ‐ — ₂ 😀".split(),
-    *"- ' ` _ . , & + ++ # / : ; < > ! \0 \x01 \x02 \x1c".split(" "),
-    *[" ", " ", " ", "\n", "\r\n", "\xa0", "<b>", "<sub>", "&amp;", "&#39;", "&eacute;", "http://"],
+    *"abXéÉя猫1stC\u0301\xad’ʼ‐—₂😀-'`_.,&+#/:;<>!\0\x01\x02\x1c   \n\xa0",
+    *["23", "cat", "Dog", "the", "co", "anti", "longerthaneight", "US", "IT", "++", "\r\n"],
+    *["<b>", "<sub>", "&amp;", "&#39;", "&eacute;", "http://"],
     *[" ann@mail.example.org ", " www.example.org ", " shop.com "],
 ]
 TEXTS = st.lists(st.lists(st.sampled_from(BITS), max_size=14).map("".join), min_size=20, max_size=20)

@@ -117,5 +117,5 @@ def test_a_plugins_tokenizer_is_used_for_new_text_too():
     assert rows(apply_recipe(corpus, ["heart disease"], tokenizers=tokenizers)) == [["heart_disease"]]
     with pytest.raises(InputError, match="'semicolons': is its plugin installed"):
         apply_recipe(corpus, ["diet"])
-    with pytest.raises(PluginError, match="semicolons.*no shouting"):
+    with pytest.raises(PluginError, match=r"semicolons.*no shouting"):
         apply_recipe(corpus, ["diet!"], tokenizers=tokenizers)

@@ -24,9 +24,10 @@ class Markers:
     def __init__(self, markers: Sequence[Collection[str]]) -> None:
         self.words = sorted(set().union(*markers))
         self.members = np.array([[word in own for own in markers] for word in self.words], np.float32)
-        self.members.shape = (len(self.words), len(markers))
+        self.members = self.members.reshape(len(self.words), len(markers))
+        self._shared = np.minimum(self.members.T @ self.members, 2)
         latin = np.array([min(own, default="") < "\u0250" for own in markers])
-        self._other_script = latin[:, None] != latin
+        self.other_script = latin[:, None] != latin
 
     def seen(self, rows: Ragged, numbers: Mapping[str, int]) -> Bools:
         """(rows, markers) whether the row holds the marker."""
@@ -38,18 +39,17 @@ class Markers:
         seen[row_of_token(rows), columns[rows.values]] = True
         return seen[:, :-1]
 
-    def languages(self, rows: Ragged, numbers: Mapping[str, int]) -> tuple[Ints, Bools]:
+    def languages(self, seen: Bools) -> tuple[Ints, Bools]:
         """Each row's likeliest language, and (rows, languages) whose stop words apply to it.
 
         "War" is a subject in English and a stop word in German, so a row takes only the lists of the
         languages that it holds. One with no evidence takes all, and a list in another script does no harm.
         """
-        hits = self.seen(rows, numbers) @ self.members
+        hits = seen @ self.members
         best, most = hits.argmax(axis=1), hits.max(axis=1, keepdims=True)
-        shared = self.members.T @ self.members
-        # Markers that a language shares with the likeliest one are no evidence for it.
-        surplus = hits - np.minimum(shared[best], 2)
-        return best, (hits == most) | (surplus >= np.maximum(2, most / 4)) | self._other_script[best]
+        # A couple of its markers may only be those that it shares with the likeliest language.
+        surplus = hits - self._shared[best]
+        return best, (hits == most) | (surplus >= np.maximum(2, most / 4)) | self.other_script[best]
 
 
 def row_of_token(rows: Ragged) -> Ints:
@@ -57,7 +57,7 @@ def row_of_token(rows: Ragged) -> Ints:
 
 
 def detect(blocks: Sequence[Ragged], numbers: Mapping[str, int]) -> dict[str, float]:
-    """The main languages, largest first, with their shares of the rows. Empty if none is evident."""
+    """The main languages, largest first, with their shares of the rows that show one. There may be none."""
     sample = _sample(blocks)
     codes = list(NAMES)
     markers = Markers([function_words(code).commonest for code in codes])
@@ -66,9 +66,10 @@ def detect(blocks: Sequence[Ragged], numbers: Mapping[str, int]) -> dict[str, fl
     explained = np.zeros(len(sample))
     found: list[int] = []
     for language in np.argsort(-hits.sum(axis=0), kind="stable").tolist():
-        # A further language must beat those found by two markers, as related ones share many.
+        # A further language in the same script must win by two markers, as related ones share many.
+        margin = 1 if markers.other_script[language, found].all() else 2
         own = hits[:, language]
-        rows = (own == hits.max(axis=1)) & (own >= (explained + 2 if found else 1))
+        rows = (own == hits.max(axis=1)) & (own >= explained + margin)
         distinct = seen[rows].any(axis=0) @ markers.members[:, language]
         if (
             rows.sum() >= max(_LEAST_SHARE_OF_ROWS * len(sample), 1)

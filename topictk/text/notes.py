@@ -26,7 +26,9 @@ def on_language(settings: TextSettings, detected: dict[str, float]) -> list[str]
     if len(detected) == 1:
         return [f"The text was taken to be {name_of(next(iter(detected)))} (language: auto)."]
     shares = ", ".join(f"{name_of(code)} ({share:.0%})" for code, share in detected.items())
-    return [f"The text was taken to be in several languages: {shares}. Topics may follow the language."]
+    return [
+        f"The text was taken to be in several languages, roughly {shares}. Topics may follow the language."
+    ]
 
 
 def on_stemming(recipe: Recipe, rules: Terms) -> list[str]:

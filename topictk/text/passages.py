@@ -12,9 +12,10 @@ from topictk.text.words import UNSPACED_RUN
 # What a break costs, against a cost of 1 for making a passage too long or too short by its whole length.
 _PARAGRAPH, _SENTENCE, _DOUBTFUL, _LINE, _CLAUSE, _WORD = 0.0, 0.2, 0.8, 1.0, 1.4, 2.0
 
+_COMMAS = ",;，；、،"
 _BREAK = regex.compile(
-    r"""[\p{Sentence_Terminal}…\n\r\u2029,;，；、،]
-        (?:(?<![\n\r\u2029])[\p{Sentence_Terminal}\p{Pe}\p{Pf}"'“]*+)?+\s*+""",
+    rf"""[\p{{Sentence_Terminal}}…\n\r\u2029{_COMMAS}]
+        (?:(?<![\n\r\u2029])[\p{{Sentence_Terminal}}\p{{Pe}}\p{{Pf}}"'“]*+)?+\s*+""",
     regex.VERBOSE,
 )
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r\r|\u2029")
@@ -81,11 +82,11 @@ def _break_costs(text: str, starts: Ints) -> Floats:
 
 
 def _cost(text: str, start: int, stop: int) -> float:
-    mark, found, lower_case_follows = text[start], text[start:stop], text[stop : stop + 1].islower()
+    mark, found = text[start], text[start:stop]
     if len(found) > 1 and _BLANK_LINE.search(found):
-        # Double-spaced lines and page ends leave blank lines inside sentences.
-        return _DOUBTFUL if lower_case_follows and mark.isspace() else _PARAGRAPH
-    if mark in ",;，；、،":
+        # With no full stop before it, it may follow a heading, or a line of double-spaced text.
+        return _DOUBTFUL if mark.isspace() or mark in _COMMAS else _PARAGRAPH
+    if mark in _COMMAS:
         return _LINE if "\n" in found else _CLAUSE
     if mark.isspace():
         return _LINE
@@ -93,4 +94,4 @@ def _cost(text: str, start: int, stop: int) -> float:
         return _WORD
     if mark == "." and _ABBREVIATION.search(text[max(start - 6, 0) : start + 1]):
         return _CLAUSE
-    return _DOUBTFUL if lower_case_follows else _SENTENCE
+    return _DOUBTFUL if text[stop : stop + 1].islower() else _SENTENCE

@@ -104,12 +104,12 @@ def _neighbours(block: Ragged, term_of: Ints) -> tuple[Ints, Ints]:
 def _without_overlaps(places: Ints) -> Ints:
     """Of each run of consecutive places, the first, the third and so on."""
     run_starts = np.maximum.accumulate(np.where(np.diff(places, prepend=-2) > 1, places, 0))
-    return places[(places - run_starts) % 2 == 0]
+    return np.compress((places - run_starts) % 2 == 0, places)
 
 
 def _pair_counts(stream: Stream, term_of: Ints, counted: Bools) -> Ints:
     """(3, pairs): each pair's key, its occurrences and the rows that hold it."""
-    parts = [np.zeros((3, 0), np.int64)]
+    parts: list[Ints] = [np.zeros((3, 0), np.int64)]
     for first, block in stream:
         places, keys = _neighbours(block, term_of)
         rows = row_of_token(block)[places] + first

@@ -33,6 +33,7 @@ _MOST_TOKENS_TOO_RARE = 1 / 2
 class Frequencies:
     """How often each word occurs. A word that was left out already is in 0 rows."""
 
+    spellings: Sequence[str]
     rows: int
     documents: Ints
     occurrences: Array
@@ -58,8 +59,8 @@ def usual_min_df(rows: int, settings: TextSettings) -> int:
     return max(math.ceil(_in_rows(settings.min_df, rows)), 1)
 
 
-def prune(words: Frequencies, settings: TextSettings, shown: Callable[[Ints], list[str]]) -> Pruned:
-    """Apply `min_df`, `max_df` and `max_words`. `shown` spells the words at some positions."""
+def prune(words: Frequencies, settings: TextSettings) -> Pruned:
+    """Apply `min_df`, `max_df` and `max_words`."""
     documents, free = words.documents, (words.documents > 0) & ~words.protected
     low, high = _limits(words, settings)
     reasons = {"max_df": free & (documents > high), "min_df": free & (documents < low)}
@@ -68,11 +69,13 @@ def prune(words: Frequencies, settings: TextSettings, shown: Callable[[Ints], li
         raise InputError(_nothing_left(words, settings, low, high))
     if settings.max_words is not None and keep.sum() > settings.max_words:
         kept = np.flatnonzero(keep)
-        order = np.lexsort((np.array(shown(kept), object), -words.occurrences[kept], free[kept]))
+        order = np.lexsort((np.array(words.spellings, object)[kept], -words.occurrences[kept], free[kept]))
         reasons["max_words"] = np.isin(np.arange(len(keep)), kept[order[settings.max_words :]]) & free
         keep &= ~reasons["max_words"]
 
-    dropped = {reason: commonest(mask, documents, shown, reason) for reason, mask in reasons.items()}
+    dropped = {
+        reason: commonest(mask, documents, words.spellings, reason) for reason, mask in reasons.items()
+    }
     notes = []
     if common := dropped["max_df"][:12]:
         named = ", ".join(f"{word.word} ({word.documents / words.rows:.0%})" for word in common)
@@ -87,15 +90,10 @@ def prune(words: Frequencies, settings: TextSettings, shown: Callable[[Ints], li
     return Pruned(keep, low, high, [word for some in dropped.values() for word in some], notes)
 
 
-def commonest(
-    among: Bools, documents: Ints, shown: Callable[[Ints], list[str]], reason: str
-) -> list[DroppedWord]:
+def commonest(among: Bools, documents: Ints, words: Sequence[str], reason: str) -> list[DroppedWord]:
     positions = np.flatnonzero(among & (documents > 0))
     positions = positions[np.argsort(-documents[positions], kind="stable")[:LISTED_PER_REASON]]
-    return [
-        DroppedWord(word, count, reason)
-        for word, count in zip(shown(positions), documents[positions].tolist(), strict=True)
-    ]
+    return [DroppedWord(words[at], int(documents[at]), reason) for at in positions.tolist()]
 
 
 def by_frequency(dropped: Sequence[DroppedWord]) -> list[DroppedWord]:
@@ -117,24 +115,23 @@ def prune_counts(record: CorpusRecord, settings: TextSettings) -> CorpusRecord:
     if not documents[~stopped].any():
         raise InputError(f"{'Every word is a stop word' if documents.any() else 'Every count is zero'}.")
 
-    def shown(positions: Ints) -> list[str]:
-        return [vocabulary[position] for position in positions.tolist()]
-
     occurrences = np.asarray(counts.sum(axis=0), np.float64).ravel()
-    words = Frequencies(record.rows, documents * ~stopped, occurrences, protected, lambda _: record.rows)
+    words = Frequencies(
+        vocabulary, record.rows, documents * ~stopped, occurrences, protected, lambda _: record.rows
+    )
     limits = {"min_df": 1, "max_df": 1.0}
     explicit = {key: limit for key, limit in limits.items() if getattr(settings, key) == "auto"}
-    pruned = prune(words, settings.model_copy(update=explicit), shown)
+    pruned = prune(words, settings.model_copy(update=explicit))
     if pruned.keep.all():
         return record
     kept = np.flatnonzero(pruned.keep)
     return replace(
         record,
         counts=counts[:, kept],
-        vocabulary=shown(kept),
+        vocabulary=[vocabulary[at] for at in kept.tolist()],
         tokens=None if record.tokens is None else _kept_tokens(record.tokens, pruned.keep),
         dropped=by_frequency(
-            [*record.dropped, *commonest(stopped, documents, shown, STOP_WORD), *pruned.dropped]
+            [*record.dropped, *commonest(stopped, documents, vocabulary, STOP_WORD), *pruned.dropped]
         ),
         notes=[*record.notes, *pruned.notes],
     )

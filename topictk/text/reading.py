@@ -41,6 +41,10 @@ class Reading:
     parents: Ints
     pretokenised: bool
 
+    @property
+    def documents(self) -> int:
+        return int(self.parents[-1]) + 1 if len(self.parents) else 0
+
 
 def read(
     documents: Iterable[Document], recipe: Recipe, splitter: Splitter, workers: Workers, spool: Path | None

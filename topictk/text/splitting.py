@@ -121,7 +121,8 @@ def _is_word(entry: str) -> bool:
 
 def _any_of(entries: list[str]) -> regex.Pattern[str] | None:
     """A pattern for the longest of `entries` that stands as whole words."""
-    spaced, unspaced = [], []
+    spaced: list[str] = []
+    unspaced: list[str] = []
     for entry in sorted(entries, key=lambda entry: (-len(entry), entry)):
         in_capitals = protected_form(entry) != protected_form(entry.lower())
         parts = (entry if in_capitals else fold(entry)).split()

@@ -1,6 +1,6 @@
 """A corpus's tokens between reading and counting, in blocks of rows, so that no step copies them all."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -20,6 +20,8 @@ from topictk.text.terms import Terms
 
 @dataclass
 class Stream:
+    numbers: dict[str, int]
+    """The words' numbers as they were read."""
     blocks: list[Ragged]
     """Rows of positions in `forms`."""
     forms: list[str]
@@ -33,7 +35,14 @@ class Stream:
     def of(cls, reading: Reading, workers: Workers) -> Self:
         """Every word as a term of its own. It takes over the reading's blocks."""
         words = list(reading.numbers)
-        return cls(reading.blocks, words, words.copy(), np.arange(len(words), dtype=np.int32), workers)
+        return cls(
+            reading.numbers,
+            reading.blocks,
+            words,
+            words.copy(),
+            np.arange(len(words), dtype=np.int32),
+            workers,
+        )
 
     def __iter__(self) -> Iterator[tuple[int, Ragged]]:
         """Each block, after the number of its first row."""
@@ -70,32 +79,36 @@ class Stream:
         mapping = np.where(terms, 0, -1).astype(np.int32)[self.term_of]
         return sum(int(np.count_nonzero(np.diff(_select(block, mapping).offsets))) for _, block in self)
 
-    def reduce(self, numbers: dict[str, int], recipe: Recipe, rules: Terms) -> None:
+    def among(self, words: Iterable[str]) -> Bools:
+        """For each word as it was read, whether it is one of `words`."""
+        among = np.zeros(len(self.numbers), bool)
+        among[[self.numbers[word] for word in words if word in self.numbers]] = True
+        return among
+
+    def reduce(self, recipe: Recipe, rules: Terms) -> None:
         """Take out the stop words, and give the forms of one stem or lemma one term."""
-        stopped = np.zeros((len(numbers), len(recipe.languages)), bool)
-        for language, words in enumerate(rules.stop_words):
-            stopped[[numbers[word] for word in words | rules.own_stop_words if word in numbers], language] = 1
+        stopped = np.stack([self.among(words | rules.own_stop_words) for words in rules.stop_words], axis=1)
         languages = 1
         if len(recipe.languages) == 1:
             self.term_of[stopped[:, 0]] = GAP
         else:
             languages = len(recipe.languages) if rules.merges_forms else 1
-            self._by_row(numbers, Markers([own.markers for own in recipe.languages]), stopped, languages)
+            self._by_row(Markers([own.markers for own in recipe.languages]), stopped, languages)
         if rules.merges_forms:
             _, used = self.frequencies(np.ones(self.rows, bool), of_forms=True)
             found = {"": GAP}
-            for form in np.flatnonzero(self.term_of * (used > 0)).tolist():
-                if form % 1000 == 0:
+            for done, form in enumerate(np.flatnonzero(self.term_of * (used > 0)).tolist()):
+                if done % 1000 == 0:
                     self.workers.progress()
                 term = rules.term(self.forms[form], form % languages)
                 self.term_of[form] = found.setdefault(term, len(found))
             self.term_of[used == 0] = GAP
             self.terms = list(found)
 
-    def _by_row(self, numbers: dict[str, int], markers: Markers, stopped: Bools, languages: int) -> None:
+    def _by_row(self, markers: Markers, stopped: Bools, languages: int) -> None:
         """Blank each row's own stop words. To be stemmed, a word becomes one form for each language."""
         for _, block in self:
-            best, present = markers.languages(block, numbers)
+            best, present = markers.languages(markers.seen(block, self.numbers))
             words, rows = block.values, row_of_token(block)
             words[(stopped[words] & present[rows]).any(axis=1)] = GAP
             if languages > 1:

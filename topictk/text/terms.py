@@ -1,7 +1,7 @@
 """From words to terms. A *term* is what gets counted: a word, or the stem or lemma that its forms share."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import lru_cache, partial
 
 from topictk.text.languages import NAMES
 from topictk.text.recipe import Recipe
@@ -51,7 +51,7 @@ class Terms:
         self._stop_terms = [
             set(map(reduce, map(fold, extra))) if reduce else set() for reduce in self.reducers
         ]
-        self.term = cache(self._term)
+        self.term = lru_cache(200_000)(self._term)
 
     def _spellings(self, words: set[str]) -> frozenset[str]:
         """Tokens that the user made keep their case, and so "The" must be a stop word too."""

@@ -65,7 +65,7 @@ class Treebank(Tokenizer):
                 if tokens and (token.lower() == "n't" or (tokens[-1] + token).lower() in _RUN_TOGETHER):
                     tokens[-1] += token
                 else:
-                    tokens.append(token.rstrip("."))  # the rules expect one sentence at a time
+                    tokens.append(token.rstrip(".") or token)  # the rules expect one sentence at a time
         return tokens
 
 

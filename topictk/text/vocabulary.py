@@ -1,0 +1,79 @@
+"""Decide a training corpus's vocabulary: stop words, stems, phrases, then the frequency limits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from topictk.core.corpus import DroppedWord
+from topictk.core.errors import InputError
+from topictk.numerics.arrays import Bools, Ints
+from topictk.text import pruning
+from topictk.text.phrases import ROUNDS, find_phrases, join_phrases
+from topictk.text.recipe import Recipe
+from topictk.text.stream import Stream
+from topictk.text.terms import Terms
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    words: list[str]
+    positions: Ints
+    """For each of the stream's terms, its position in `words`, or -1."""
+    recipe: Recipe
+    """With what was learned."""
+    dropped: list[DroppedWord]
+    notes: list[str]
+
+
+def learn_vocabulary(stream: Stream, recipe: Recipe, rules: Terms, counted: Bools, unit: str) -> Vocabulary:
+    """Learn from the `counted` rows. The stream is left with its stop words out and its phrases joined."""
+    settings, rows = recipe.settings, int(counted.sum())
+    documents, occurrences = stream.frequencies(counted)
+    stopped = stream.among(rules.own_stop_words.union(*rules.stop_words))
+    stop_words = pruning.commonest(stopped, documents, stream.forms, pruning.STOP_WORD)
+    stream.reduce(recipe, rules)
+    first_phrase = len(stream.terms)
+
+    phrases = []
+    for _ in range(ROUNDS if settings.phrases else 0):
+        pairs = find_phrases(stream, settings, counted, pruning.usual_min_df(rows, settings), rules.protected)
+        join_phrases(stream, pairs)
+        phrases.append(tuple(pairs))
+
+    if rules.merges_forms or settings.phrases or len(recipe.languages) > 1:
+        documents, occurrences = stream.frequencies(counted)
+    else:  # the terms are still the words, so a second pass would tell nothing new
+        documents, occurrences = documents * ~stopped, occurrences * ~stopped
+    if not documents.any():
+        raise InputError("Every word in the documents is a stop word. Set stop_words: none to keep them.")
+
+    spellings = stream.terms
+    if rules.merges_forms:  # a lemma is readable as it is
+        spellings = _commonest_forms(stream, counted, first=0 if settings.stem else first_phrase)
+    protected = np.fromiter(map(rules.protected.__contains__, stream.terms), bool, len(stream.terms))
+    frequencies = pruning.Frequencies(
+        spellings, rows, documents, occurrences, protected, stream.rows_with, unit
+    )
+    pruned = pruning.prune(frequencies, settings)
+
+    kept = np.flatnonzero(pruned.keep).tolist()
+    words = sorted({spellings[term] for term in kept})
+    position_of = {word: position for position, word in enumerate(words)}
+    positions = np.full(len(stream.terms), -1)
+    positions[kept] = [position_of[spellings[term]] for term in kept]
+    terms = {stream.terms[term]: int(positions[term]) for term in kept} if rules.merges_forms else None
+    learned = {"phrases": tuple(phrases), "terms": terms, "min_df": pruned.min_df, "max_df": pruned.max_df}
+    dropped = pruning.by_frequency([*stop_words, *pruned.dropped])
+    return Vocabulary(words, positions, recipe.model_copy(update=learned), dropped, pruned.notes)
+
+
+def _commonest_forms(stream: Stream, counted: Bools, first: int) -> list[str]:
+    """The terms, with each from `first` on replaced by its commonest form, and in a tie its shortest."""
+    _, occurrences = stream.frequencies(counted, of_forms=True)
+    spellings = stream.terms.copy()
+    lengths = map(len, stream.forms)
+    forms = zip((-occurrences).tolist(), lengths, stream.forms, stream.term_of.tolist(), strict=True)
+    for *_, form, term in sorted(forms, reverse=True):
+        if term >= first:
+            spellings[term] = form
+    return spellings
