@@ -101,6 +101,19 @@ def test_a_header_of_unusual_names_is_found(tmp_path, above):
     assert (record.documents.ids, list(record.texts)) == (["1", "2", "3"], [row[2] for row in ROWS])
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "texts"),
+    [
+        ("d.csv", "Q1\nGood food\n\ncomments\nBad food\n", ["Good food", "comments", "Bad food"]),
+        ("d.csv", "kind,form,said\nreview,text,Good food\nnote,text,Bad food\n", ["Good food", "Bad food"]),
+        ("d.csv", "Why is it cold?\nHow do cats purr?\n", ["Why is it cold?", "How do cats purr?"]),
+        ("d.txt", "Text, as we know, is nice\nBad food\n", ["Text, as we know, is nice", "Bad food"]),
+    ],
+)
+def test_data_that_looks_like_a_header_is_kept(tmp_path, name, content, texts):
+    assert list(read(save(tmp_path, name, content)).texts) == texts
+
+
 def test_the_settings_overrule_what_is_found(tmp_path):
     path = save(tmp_path, "d.csv", 'text#id\nnot#this\n"año nuevo#7\n'.encode("cp850"))
     record = read(path, separator="#", quoted=False, encoding="cp850", header=2, text="not", id="this")

@@ -40,7 +40,7 @@ def test_rows_without_an_id_get_their_number(tmp_path):
 def test_fifty_copies_keep_their_rows_and_are_counted(tmp_path):
     record = read(table(tmp_path, ("text",), *[("red apples",)] * 50, ("ripe figs",)))
     assert len(record.documents) == 51
-    assert noted(record, "49 duplicates")
+    assert noted(record, "49", "duplicates")
 
 
 def test_a_filter_that_leaves_nothing_names_a_value_that_works(tmp_path):

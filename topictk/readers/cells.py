@@ -14,7 +14,9 @@ from topictk.core.errors import InputError
 from topictk.numerics.arrays import Array
 
 SHEET_ERRORS = frozenset({"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"})
-NO_TEXT = frozenset({"NA", "N/A", "NaN", "nan", "<NA>", "None", "NULL", "null", "[No abstract available]"})
+NO_TEXT = frozenset(
+    {"", "#N/A", "NA", "N/A", "NaN", "nan", "<NA>", "None", "NULL", "null", "[No abstract available]"}
+)
 """What R, pandas, databases and Scopus write in place of a text."""
 NO_VALUE = SHEET_ERRORS | {"", "na", "n/a", "n.a.", "nan", "nat", "<na>", "none", "null", "-", "–", ".", "?"}
 """In a column of numbers or dates, in any letter case."""
@@ -70,8 +72,12 @@ def as_text(cell: object) -> str:
 
 def as_document(cells: Iterable[object]) -> str:
     """The text of a document's columns, less those that are missing."""
-    texts = (as_text(cell).strip() for cell in cells)
-    return "\n\n".join(text for text in texts if text and text not in NO_TEXT and text != "#N/A")
+    texts = []
+    for cell in cells:
+        text = (cell if type(cell) is str else as_text(cell)).strip()
+        if len(text) > 30 or text not in NO_TEXT:  # Hashing a long text would cost a pass over it.
+            texts.append(text)
+    return "\n\n".join(texts)
 
 
 def as_id(cell: object) -> str:

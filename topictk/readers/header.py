@@ -24,16 +24,7 @@ def find_header(rows: Sequence[Row], wanted: Collection[str]) -> int | None:
     if not searched:
         return None
     first_full = next((i for i in searched if _spans(rows[i], rows[i + 1 :])), searched[0])
-    candidates = [i for i in searched if i <= first_full]
-    # A title or an export's details can be as wide as the table. Then a later row must prove itself.
-    known = USUAL.union(wanted)
-    for i in searched[len(candidates) :]:
-        after_gap = not any(rows[i - 1])
-        fuller = i == first_full + 1 and sum(map(bool, rows[i])) > sum(map(bool, rows[first_full]))
-        if _count(rows[i], known) >= (1 if after_gap else 2) or (
-            (after_gap or fuller) and _votes(rows[i], rows[i + 1 :]) >= 2
-        ):
-            candidates.append(i)
+    candidates = [i for i in searched if i <= first_full or _overrules(rows, i, first_full, wanted)]
 
     def merit(i: int) -> tuple[int, int, bool, int, int]:
         names = _count(rows[i], USUAL) if not _is_detail(rows[i]) else 0
@@ -42,6 +33,20 @@ def find_header(rows: Sequence[Row], wanted: Collection[str]) -> int | None:
     best = max(candidates, key=merit)
     asked, usual, _, votes, _ = merit(best)
     return best if asked or usual or votes >= 0 else None
+
+
+def _overrules(rows: Sequence[Row], i: int, first_full: int, wanted: Collection[str]) -> bool:
+    """A title or an export's details can be as wide as the table. Then a later row must prove itself."""
+    row, above = rows[i], [other for other in rows[:i] if any(other)]
+    width, after_gap = sum(map(bool, row)), not any(rows[i - 1])
+    if _count(row, wanted) > max(_count(other, wanted) for other in above):
+        return True
+    narrower = all(sum(map(bool, other)) < width for other in above)
+    if not narrower and not (after_gap and (width > 1 or len(above) == 1)):
+        return False
+    if _count(row, USUAL) >= (1 if after_gap else 2):
+        return True
+    return (after_gap or i == first_full + 1) and _votes(row, rows[i + 1 :]) >= 2
 
 
 def is_units(row: Row, below: Sequence[Row]) -> bool:
@@ -92,11 +97,16 @@ def _votes(row: Row, below: Sequence[Row]) -> int:
             continue
         if 2 * sum(map(_is_value, column)) > len(column):
             votes += -1 if _is_value(cell) else 1
-        elif cell in column and len(set(column)) < len(column):
+        elif (cell in column and len(set(column)) < len(column)) or (_is_question(cell) and 3 * sum(map(_is_question, column)) > len(column)):
             votes -= 1
-        elif fmean(map(len, column)) > 30 and not re.search(r"[?:？]|^(Q\d|Please)", cell[-200:]):
-            votes += 1 if len(cell) <= 20 else -1 if len(cell) > 40 else 0
+        elif fmean(map(len, column)) > 30:
+            # A survey names its columns by their questions, which can be as long as the answers.
+            votes += 1 if len(cell) <= 20 else -1 if len(cell) > 40 and not _is_question(cell) else 0
     return votes
+
+
+def _is_question(cell: str) -> bool:
+    return len(cell) < 400 and bool(re.search(r"[?？]|:$|^(Q\d|Please|What|Why|How|Describe)", cell))
 
 
 def _is_value(cell: str) -> bool:

@@ -17,7 +17,7 @@ _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 def sample_of(rows: Rows, position: int) -> list[str]:
     """A column's first values, less the missing."""
     texts = (as_text(row[position]).strip() for row in rows.sample if position < len(row))
-    return [text for text in texts if text and text not in NO_TEXT]
+    return [text for text in texts if text not in NO_TEXT]
 
 
 def text_choices(rows: Rows, taken: Collection[str] = ()) -> list[list[str]]:

@@ -99,7 +99,7 @@ class CellSheet:
         return [name or f"column{i + 1}" for i, name in enumerate(names)]
 
     def _widen(self, names: list[str], rows: list[list[str]]) -> list[str]:
-        """Admit one more column where most rows have a code in it. Any other extra cell is refused."""
+        """Admit one more column if most rows have a code or a constant in it."""
         width = len(names)
         longer = [row for row in rows if len(row) == width + 1]
         numbered = all(row[0] == str(number) for number, row in enumerate(rows, 1))
@@ -107,9 +107,11 @@ class CellSheet:
         if len(longer) == len(rows) > 1 and unnamed and any(row[width] for row in rows):
             self._note("The first column holds row names, as R writes them, and has no header.")
             return ["", *names]
-        # A bare number or word there is more likely the end of a value that a separator split.
-        codes = [row for row in longer if re.fullmatch(r"\S*\d\S*", row[width]) and not is_number(row[width])]
-        if 2 * len(codes) > len(rows):
+        # Unless an export added them, such cells are the ends of values that a separator split.
+        extra = [row[width] for row in longer if row[width]]
+        codes = all(re.fullmatch(r"\w+[-./:]\S*\d\S*", cell) and not is_number(cell) for cell in extra)
+        constant = len(extra) > 2 and len(set(extra)) == 1 and not is_number(extra[0])
+        if 2 * len(extra) > len(rows) and (codes or constant):
             self._note(f"Most rows have one more cell than the header. It is read as column{width + 1}.")
             return [*names, ""]
         return names

@@ -168,7 +168,7 @@ class File:
             line = lines_read() + before.count(b"\n") + 1
             raise InputError(
                 f"{self.name} is not text in {self.encoding.removesuffix('-sig')}, near line {line}. "
-                "Set corpus.encoding (cp1252 is usual on Windows), or save it as UTF-8."
+                "Set corpus.encoding (cp1252 is usual on Windows) or corpus.format, or save it as UTF-8."
             ) from None
         except DAMAGE as error:
             raise unreadable(self.name, error) from None

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from topictk.core.errors import InputError
 from topictk.core.reader import Cells, Reader, Source
@@ -37,11 +38,9 @@ class Csv(Reader):
         if not re.search(r"\.txt(\.[gx]z)?$", source.name.lower()) or source.options.get("separator"):
             return True
         lines = [line for line in source.head().split("\n")[:SEARCHED] if line.strip()]
-        names = _names_in(lines[0]) if lines else []
+        first = lines[0] if lines else ""
         asked = asked_for(source.options) - {"text", "id", "folder", "file"}
-        if asked.intersection(names) or (
-            len(names) > 1 and {"id", *TEXT}.intersection(names) and max(map(len, names)) < 30
-        ):
+        if _known_names(first, asked) or (len(_names_in(first)) > 1 and _known_names(first, {"id", *TEXT})):
             return True
         tabs = {line.strip(" ").count("\t") for line in lines[:-1] or lines}
         return len(lines) > 1 and len(tabs) == 1 and all("\t" in line.strip() for line in lines[:-1])
@@ -124,11 +123,19 @@ def _from_header(head: str, source: Source) -> str:
     if isinstance(given, int):
         start = max(given - 1, 0)
     else:
-        top = [len(known.intersection(_names_in(line))) for line in lines[:SEARCHED]]
-        start = top.index(max(top)) if any(top) else _below_title(lines[:8])
-        if "".join(lines[:start]).count('"') % 2:  # It is inside a quoted cell.
-            start = 0
+        # From a cell of several lines on, a line is no longer a row.
+        top = [*takewhile(lambda line: line.count('"') % 2 == 0, lines[:SEARCHED])] or lines[:1]
+        named = [_known_names(line, known) for line in top]
+        start = named.index(max(named)) if any(named) else _below_title(top[:8])
     return "\n".join(lines[start:]).strip("\n") + "\n"
+
+
+def _known_names(line: str, known: set[str] | frozenset[str]) -> int:
+    """How many of its fields are known names. Beside prose, a single one is chance."""
+    names = _names_in(line)
+    count = len(known.intersection(names))
+    prose = any(len(name) > 30 and name not in known for name in names) or re.search(r", \w+ \w", line)
+    return 0 if count == 1 and prose else count
 
 
 def _below_title(lines: list[str]) -> int:

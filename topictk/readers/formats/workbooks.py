@@ -30,7 +30,7 @@ class Workbook(Reader):
         try:
             limits.check_if_archive(path, source.name)
             with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
-                return Cells(_rows(_choose(book, source), _has_merges(source)))
+                return Cells(_rows(_choose(book, source)))
         except (CalamineError, UnicodeError, *DAMAGE) as error:
             raise InputError(
                 f"{source.name} is damaged, locked, too large or not a workbook ({error}). "
@@ -38,15 +38,16 @@ class Workbook(Reader):
             ) from None
 
 
-def _has_merges(source: Source) -> bool:
-    """calamine can tell the merged cells only of Excel's formats."""
-    return ".ods" not in source.name.lower()
-
-
-def _rows(sheet: "CalamineSheet", merges: bool) -> Sequence[Sequence[object]]:
+def _rows(sheet: "CalamineSheet") -> Sequence[Sequence[object]]:
     """A category that is merged down several rows belongs to each. A long text stays in its first."""
+    from python_calamine import MergedCellsNotSupported
+
     rows = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in (sheet.merged_cell_ranges if merges else None) or ():
+    try:
+        merges = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:  # in .ods
+        return rows
+    for (top, left), (bottom, _) in merges:
         if top < len(rows) and left < len(rows[top]) and len(as_text(rows[top][left])) <= _LONGEST_CATEGORY:
             for row in rows[top + 1 : bottom + 1]:
                 if any(row):
@@ -58,7 +59,7 @@ def _choose(book: "CalamineWorkbook", source: Source) -> "CalamineSheet":
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     def load(name: str) -> "CalamineSheet":
-        sheet = book.get_sheet_by_name(name, load_merged_cells=_has_merges(source))
+        sheet = book.get_sheet_by_name(name, load_merged_cells=".ods" not in source.name.lower())
         if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > limits.SHEET_CELLS:
             raise InputError(
                 f"{source.name}: the values of sheet {name!r} span over {limits.SHEET_CELLS:,} cells, which "
