@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from topictk.analysis.distances import cluster_distances
 from topictk.core.corpus import CorpusRecord
 from topictk.core.errors import InputError, suggest
+from topictk.core.metric import unscaled_values
 from topictk.core.model import ModelRecord
 from topictk.features.points import points
 from topictk.numerics.arrays import Floats
@@ -33,11 +35,7 @@ def topic_distances(
         raise InputError(
             f"{linkage} linkage is Euclidean. For {measure.name}, use single, complete or average."
         )
-    from topictk.analysis.distances import cluster_distances
-
-    rows = points(corpus)
-    if table is not None and measure.unscaled:
-        rows = np.nan_to_num(table.values if measure.name == "hamming" else table.encoded())
+    rows = unscaled_values(measure, corpus.counts, table) if measure.unscaled else points(corpus)
     with serial_blas():
         return cluster_distances(
             rows, np.where(model.fitted, model.labels, -1), model.k, linkage, measure, workers
