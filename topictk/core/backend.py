@@ -1,10 +1,10 @@
 """The contract for a backend: a way to fit topics or clusters."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from topictk.core.metric import Metric
 from topictk.core.ragged import Ragged
 from topictk.core.table import Table
 from topictk.numerics.arrays import Floats, Ints, Matrix, Sparse
-from topictk.numerics.threads import Workers
+from topictk.numerics.threads import Item, Result, Workers
 
 P = TypeVar("P", bound=Params)
 
@@ -38,6 +38,7 @@ class Task(Generic[P]):
     _metadata: tuple[str, ...] = ()
     workers: Workers = field(default_factory=Workers)
     metrics: Mapping[str, Metric] = field(default_factory=dict)
+    _starts: Mapping[str, "Start"] = field(default_factory=dict)
 
     @property
     def vocabulary(self) -> list[str]:
@@ -72,9 +73,37 @@ class Task(Generic[P]):
         parents = self._corpus.parents[self._rows].tolist()
         return {name: [levels[i] for i in parents] for name, levels in self._corpus.documents.groups.items()}
 
+    def start_from(self, backend: str, /, *, k: int | None = None, share: float = 0.5, **params: Any) -> Fit:
+        """Another backend's fit of this matrix, with this seed and by default this k.
+
+        It moves the progress bar from 0 to `share`.
+        """
+        if backend not in self._starts:
+            raise AttributeError(f"To start from {backend!r}, declare `starts_from = ({backend!r},)`.")
+        workers = _Prelude(self.workers, share)
+        return self._starts[backend](replace(self, k=self.k if k is None else k, workers=workers), params)
+
     def _require(self, metadata: str) -> None:
         if metadata not in self._metadata:
             raise AttributeError(f"To read task.{metadata}, declare `metadata = ({metadata!r},)`.")
+
+
+Start: TypeAlias = Callable[[Task[Any], Mapping[str, Any]], Fit]
+"""Fits a task's rows with another backend, given that backend's parameters."""
+
+
+class _Prelude(Workers):
+    """A job's workers, for work that is only its first part."""
+
+    def __init__(self, whole: Workers, share: float) -> None:
+        super().__init__(whole.threads)
+        self._whole, self._share = whole, share
+
+    def progress(self, done: float | None = None) -> None:
+        self._whole.progress(None if done is None else done * self._share)
+
+    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+        return self._whole.map(work, items)
 
 
 def take_rows(matrix: Matrix, rows: Ints) -> Matrix:
@@ -109,6 +138,8 @@ class Backend(Component, ABC, Generic[P]):
     metadata: tuple[Literal["time", "groups"], ...] = ()
     seeded: bool = True
     """False if the seed changes nothing. Stability then comes from resampled documents."""
+    starts_from: tuple[str, ...] = ()
+    """The backends that it may name in `task.start_from`. Stored fits are keyed by their versions too."""
 
     @abstractmethod
     def fit(self, task: Task[P]) -> Fit:

@@ -1,7 +1,8 @@
 """Fitting, cutting and predicting with any backend. The runner and the Python API share this code."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,8 @@ from topictk.analysis.description import centres
 from topictk.core.backend import Backend, Task, take_rows
 from topictk.core.component import Params
 from topictk.core.corpus import CorpusRecord
-from topictk.core.errors import InputError
+from topictk.core.errors import InputError, PluginError
+from topictk.core.fit import Fit
 from topictk.core.model import Method, ModelRecord
 from topictk.experiment.memory import require_memory
 from topictk.experiment.numbering import largest_first, spread, to_fit, to_model
@@ -57,9 +59,11 @@ class Fitter:
         return self.backend.finds_k(self.params)
 
     def memory(self, k: int) -> int:
-        """The bytes that one fit needs: the backend's estimate, and the model that is made from its fit."""
+        """The bytes that one fit needs: the backend's estimate or its start's, and the model made from it."""
         model = 4 * k * (self.corpus.rows + 3 * len(self.corpus.vocabulary))
-        return self.backend.memory(self.vectors.size, k, self.params) + model
+        size, starts = self.vectors.size, [self.registry.backends[name] for name in self.backend.starts_from]
+        starting = [start.memory(size, k, start.params()) for start in starts]
+        return max([self.backend.memory(size, k, self.params), *starting]) + model
 
     def check(self, k: int) -> None:
         """Refuse at once a fit that the corpus or the machine can't bear."""
@@ -113,7 +117,20 @@ class Fitter:
         else:
             matrix = take_rows(matrix, rows)
         features, metadata, metrics = self.method.features, self.backend.metadata, self.registry.metrics
-        return Task(matrix, k, seed, self.params, features, corpus, rows, metadata, workers, metrics)
+        starts = {name: partial(self._start, name) for name in self.backend.starts_from}
+        return Task(matrix, k, seed, self.params, features, corpus, rows, metadata, workers, metrics, starts)
+
+    def _start(self, name: str, task: Task[Any], params: Mapping[str, Any]) -> Fit:
+        start, owner = self.registry.backends[name], f"The backend {self.backend.name!r} starts from {name!r}"
+        if task.features not in (start.accepts or [task.features]):
+            raise PluginError(f"{owner}, which can't fit {task.features!r}. Leave that out of `accepts`.")
+        # The key of a stored fit covers only what its own backend declares.
+        if missing := {*start.metadata, *start.starts_from} - {*task._metadata, *task._starts}:
+            raise PluginError(f"{owner}, so its `metadata` and `starts_from` must list {sorted(missing)}.")
+        chosen = start.params.model_validate(params)
+        k = 0 if start.finds_k(chosen) else task.k
+        fit = start.fit(replace(task, k=k, params=chosen))
+        return checked_fit(fit, name, task.matrix.shape[0], len(task.vocabulary), k)[0]
 
     @cached_property
     def _active_matrix(self) -> Matrix:
