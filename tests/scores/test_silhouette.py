@@ -15,7 +15,9 @@ def test_it_follows_the_models_metric(metric):
     widths = silhouette_samples(VALUES, LABELS, metric=metric or "euclidean")
     found = scored("silhouette", table_corpus(VALUES), hard(LABELS, 5, metric=metric), threads=2)
     assert found.value == pytest.approx(widths.mean(), abs=1e-5)
-    assert found.per_topic[:4] == pytest.approx([widths[np.equal(LABELS, t)].mean() for t in range(4)], abs=1e-5)
+    assert found.per_topic[:4] == pytest.approx(
+        [widths[np.equal(LABELS, t)].mean() for t in range(4)], abs=1e-5
+    )
     assert found.per_topic[4] is None
 
 

@@ -34,15 +34,13 @@ def by_support(support: Support, k: int, resampled: bool) -> str:
 
 
 def no_structure(support: Support, k: int) -> str:
-    finding = (
-        "at no k are the clusters clearly tighter than those of evenly spread points"
-        if support.is_table
-        else "its words go together hardly more than in shuffled text"
-    )
-    return (
-        f"The data shows no structure: {finding}. k = {k} scored best, but its "
-        f"{'clusters' if support.is_table else 'topics'} may be no more than a way to cut up noise."
-    )
+    if support.is_table:
+        finding = "at no k are the clusters clearly tighter than those of evenly spread points"
+        caution = "its clusters may only be slices of one cloud"
+    else:
+        finding = "its words go together hardly more than in shuffled text, or there is too little to tell"
+        caution = "its topics may only be noise"
+    return f"The data shows no structure: {finding}. k = {k} scored best, but {caution}."
 
 
 def undefined(score: str, k: int) -> str:

@@ -1,7 +1,7 @@
 """The rule of `select: auto`: the *support* for each k, a product of stored scores.
 
     text     alignment × reliability² × √stability
-    tables   gap       × silhouette²  × √stability
+    tables   gap       × silhouette   × √stability
 
 The first factor rewards the pattern that a fit captures, the second falls when real groups are cut up,
 and the third when the result depends on luck. docs/choosing.md has the reasons and the measurements.
@@ -18,7 +18,7 @@ TEXT_SCORES = ("alignment", "reliability", "stability", "structure")
 TABLE_SCORES = ("gap", "silhouette", "stability")
 
 _TEXT_POWERS = {"alignment": 1, "reliability": 2, "stability": 0.5}
-_TABLE_POWERS = {"gap": 1, "silhouette": 2, "stability": 0.5}
+_TABLE_POWERS = {"gap": 1, "silhouette": 1, "stability": 0.5}
 
 # Both scores have already had chance taken off, so these only set aside what is too faint to read.
 _LEAST_STRUCTURE = 0.01

@@ -8,14 +8,15 @@ from topictk.core.component import Params
 from topictk.core.corpus import CorpusRecord
 from topictk.core.model import one_hot
 from topictk.core.score import Evidence, Score
-from topictk.numerics.arrays import Floats
+from topictk.numerics.arrays import Floats, Ints
 from topictk.scores.clusters import counted_labels, sampled_rows
 from topictk.scores.spread import spread
 
 _ROWS = 1000
 _REFERENCES = 6
-_STARTS = 2
 _PASSES = 20
+_NOTHING = 1e-12
+"""A share of the variance that is only rounding. It also keeps the gap of perfect clusters finite."""
 
 
 class Gap(Score[Params]):
@@ -40,7 +41,8 @@ class Gap(Score[Params]):
             return None
         references = corpus.remember("references", lambda: _references(corpus, evidence.points))
         chance = corpus.remember(("gap", k), lambda: _chance(references, k))
-        return 1 - within / (within + found.between) / chance if chance else None
+        left = max(within / (within + found.between), _NOTHING)
+        return None if chance is None else chance - math.log(left)
 
 
 def _references(corpus: CorpusRecord, points: Floats) -> list[Floats]:
@@ -63,37 +65,46 @@ def _references(corpus: CorpusRecord, points: Floats) -> list[Floats]:
     return references
 
 
-def _chance(references: list[Floats], k: int) -> float:
-    """The least share of the variance that k clusters leave by luck: the mean less 2 deviations, in logs."""
+def _chance(references: list[Floats], k: int) -> float | None:
+    """How low ln(RSS / total) gets by luck with k clusters: its mean less two standard deviations."""
     rng = np.random.default_rng(k)
-    left = [min(_unexplained(points, k, rng) for _ in range(_STARTS)) for points in references]
-    if min(left) < 1e-12:
-        return 0.0
-    return math.exp(np.log(left).mean() - 2 * np.log(left).std(ddof=1))
+    starts = (_spread_start, _spread_start, _central_start, _central_start)
+    left = [min(_unexplained(points, start(points, k, rng)) for start in starts) for points in references]
+    return float(np.log(left).mean() - 2 * np.log(left).std(ddof=1)) if min(left) > _NOTHING else None
 
 
-def _unexplained(points: Floats, k: int, rng: np.random.Generator) -> float:
-    """RSS over the total, by Lloyd's method from a greedy k-means++ start. The points are centred."""
-    squares = np.einsum("ij,ij->i", points, points)
-
-    def distances(centres: Floats) -> Floats:
-        found = squares[:, None] - 2 * points @ centres.T + np.einsum("ij,ij->i", centres, centres)
-        return np.asarray(found.clip(0))
-
+def _spread_start(points: Floats, k: int, rng: np.random.Generator) -> Floats:
+    """Greedy k-means++, which suits few columns."""
     seeds = [rng.integers(len(points))]
-    nearest = distances(points[seeds])[:, 0]
-    while len(seeds) < k:
-        if not nearest.any():
-            return 0.0
+    nearest = _squared_distances(points, points[seeds])[:, 0]
+    while len(seeds) < k and nearest.any():
         candidates = rng.choice(len(points), 4, p=nearest / nearest.sum())
-        options = np.minimum(distances(points[candidates]), nearest[:, None])
+        options = np.minimum(_squared_distances(points, points[candidates]), nearest[:, None])
         best = options.sum(axis=0).argmin()
         seeds.append(candidates[best])
         nearest = options[:, best]
-    centres = points[seeds]
+    return points[seeds]
+
+
+def _central_start(points: Floats, k: int, rng: np.random.Generator) -> Floats:
+    """The means of a random partition, which suit many columns and categories."""
+    return _means(points, rng.permutation(len(points)) % k, k)
+
+
+def _unexplained(points: Floats, centres: Floats) -> float:
+    """RSS over the total, after Lloyd's method. The points are centred."""
     for _ in range(_PASSES):
-        members = one_hot(distances(centres).argmin(axis=1), k)
-        before, centres = centres, members.T @ points / np.maximum(members.sum(axis=0), 1)[:, None]
+        before, centres = centres, _means(points, _squared_distances(points, centres).argmin(1), len(centres))
         if np.array_equal(before, centres):
             break
-    return float(distances(centres).min(axis=1).sum() / squares.sum())
+    return float(_squared_distances(points, centres).min(axis=1).sum() / (np.vdot(points, points) or 1.0))
+
+
+def _means(points: Floats, labels: Ints, k: int) -> Floats:
+    members = one_hot(labels, k)
+    return np.asarray(members.T @ points / np.maximum(members.sum(axis=0), 1)[:, None])
+
+
+def _squared_distances(points: Floats, centres: Floats) -> Floats:
+    squares = np.einsum("ij,ij->i", points, points)[:, None] + np.einsum("ij,ij->i", centres, centres)
+    return np.asarray((squares - 2 * (points @ centres.T)).clip(0))
