@@ -25,7 +25,7 @@ def test_a_merge_costs_the_rise_in_cost(form, spherical):
         cost_by_hand(rows, found, spherical) for found in (labels, np.where(labels == 3, 1, labels))
     )
     assert space.costs(partition).sum() == pytest.approx(before, rel=1e-5)
-    assert space.merge_costs(partition)[1, 3] == pytest.approx(after - before, rel=1e-3)
+    assert space.merge_costs(partition, Workers())[1, 3] == pytest.approx(after - before, rel=1e-3)
 
 
 def test_directions_survive_values_beyond_float32():

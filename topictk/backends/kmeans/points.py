@@ -52,7 +52,7 @@ class PointSpace(Space):
         _add_costs(self._points, partition.labels, self.centres(partition), costs)
         return costs
 
-    def merge_costs(self, partition: Partition) -> Floats:
+    def merge_costs(self, partition: Partition, workers: Workers) -> Floats:
         centres, sizes = self.centres(partition), partition.sizes
         apart = _distances(read_only(centres, np.float64), centres)
         return np.asarray(apart * np.outer(sizes, sizes) / np.add.outer(sizes, sizes))
@@ -108,8 +108,10 @@ def _move_rows(
     points: Floats, origin: Floats, labels: Ints, sizes: Ints, sums: Floats, margins: Floats,
     centres: Floats, rows: Ints,
 ) -> int:  # fmt: skip
-    """Hartigan (1975): x adds n / (n + 1) ‖x − μ‖² to the RSS of a cluster of n, and n / (n − 1) ‖x − μ‖²
-    leaves with it."""
+    """Hartigan's method (1975): move a row if that lowers the RSS.
+
+    Joining a cluster of n rows adds n / (n + 1) ‖x − μ‖² to it, and leaving one saves n / (n − 1) ‖x − μ‖².
+    """
     moved = 0
     for row in rows:
         home = int(labels[row])

@@ -11,6 +11,8 @@ from topictk.numerics.arrays import Bools, Floats, Ints, Matrix
 from topictk.numerics.lanes import aligned_zeros
 from topictk.numerics.threads import Workers, blocks, serial_blas
 
+_FEATURES_PER_PRODUCT = 2048
+
 
 class ProductSpace(Space):
     dtype = np.float32
@@ -59,10 +61,14 @@ class ProductSpace(Space):
         own = np.bincount(partition.labels, self._own, partition.k)
         return np.asarray(np.maximum(own - partition.squares / partition.sizes, 0))
 
-    def merge_costs(self, partition: Partition) -> Floats:
+    def merge_costs(self, partition: Partition, workers: Workers) -> Floats:
         k, squares, sizes = partition.k, partition.squares, partition.sizes
+        products = np.zeros((k, k))
         with serial_blas():
-            products = (partition.sums.T @ partition.sums)[:k, :k]
+            for start, stop in blocks(self.features, _FEATURES_PER_PRODUCT):
+                workers.progress()
+                part = partition.sums[start:stop]
+                products += (part.T @ part)[:k, :k]
         joint = np.maximum(squares[:, None] + squares + 2 * products, 0)
         if self.spherical:
             return np.asarray(np.sqrt(squares)[:, None] + np.sqrt(squares) - np.sqrt(joint))

@@ -71,11 +71,12 @@ def find_clusters(space: Space, k: int, seed: int, params: KMeansParams, workers
     winner = _race(sample, k, rng.spawn(restarts), params, workers)
     centres, converged = sample.centres(sample.partition(winner.labels, k, workers)), winner.converged
     if len(sample) < len(usable):
-        sample = space if len(usable) == len(space) else space.take(usable)
-        partition = sample.partition(_assign(sample, centres, workers)[0].clip(0), k, workers)
+        whole = space if len(usable) == len(space) else space.take(usable)
+        # A row that shares no word with the sample begins in cluster 0, and moves from there.
+        partition = whole.partition(_assign(whole, centres, workers)[0].clip(0), k, workers)
         descent = Descent(params.method, params.max_passes, workers)
-        partition, converged = descent.settle(sample, partition, params.tolerance)
-        centres = sample.centres(partition)
+        partition, converged = descent.settle(whole, partition, params.tolerance)
+        centres = whole.centres(partition)
     labels, cost = _assign(space, centres, workers)
     return Clusters(labels, centres, cost, restarts, converged)
 
@@ -120,9 +121,10 @@ def _race(
 
 def _merge_closest(space: Space, partition: Partition, pairs: int, workers: Workers) -> Partition:
     """Join the pairs of clusters that cost least to join, using no cluster twice."""
-    costs, target = space.merge_costs(partition), np.arange(partition.k)
+    costs, target = space.merge_costs(partition, workers), np.arange(partition.k)
     np.fill_diagonal(costs, np.inf)
     for _ in range(pairs):
+        workers.progress()
         a, b = divmod(int(costs.argmin()), partition.k)
         target[b] = a
         costs[[a, b]] = costs[:, [a, b]] = np.inf
@@ -131,8 +133,10 @@ def _merge_closest(space: Space, partition: Partition, pairs: int, workers: Work
 
 
 def _assign(space: Space, centres: Floats, workers: Workers) -> tuple[Ints, float]:
-    """The labels that `predict` would give, and their cost. A centre that gets no row is moved, in place,
-    to the row that is farthest from its own."""
+    """The labels that `predict` would give, and their cost.
+
+    A centre that gets no row is moved, in place, to the row that is farthest from its own.
+    """
     k, before = len(centres), np.inf
     while True:
         labels, distances = space.nearest(centres, workers)

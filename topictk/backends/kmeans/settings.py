@@ -25,7 +25,7 @@ class KMeansParams(Params):
     )
     merge: Literal["auto"] | bool = Field(
         "auto",
-        description="Whether half of the starts have more than k clusters, which are merged down to k. "
+        description="Whether half of the starts have surplus clusters, which are merged down to k. "
         "auto is true unless the method is lloyd.",
     )
     tolerance: float = Field(

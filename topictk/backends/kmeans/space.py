@@ -65,7 +65,7 @@ class Space(ABC):
         """(k,)"""
 
     @abstractmethod
-    def merge_costs(self, partition: Partition) -> Floats:
+    def merge_costs(self, partition: Partition, workers: Workers) -> Floats:
         """(k, k) the rise in cost if two clusters were one."""
 
     @abstractmethod
