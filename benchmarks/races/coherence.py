@@ -1,6 +1,7 @@
 """Windowed NPMI and Cv, against gensim."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,10 @@ from benchmarks.bench import Bench
 from benchmarks.table import Cell, Table
 from benchmarks.timing import timed
 
-_SCORES = (("NPMI, window 10", "npmi", {"window": 10}, "c_npmi"), ("Cv, window 110", "cv", {}, "c_v"))
+_SCORES: tuple[tuple[str, str, dict[str, Any], str], ...] = (
+    ("NPMI, window 10", "npmi", {"window": 10}, "c_npmi"),
+    ("Cv, window 110", "cv", {}, "c_v"),
+)
 
 
 def race(bench: Bench) -> Iterator[Table]:

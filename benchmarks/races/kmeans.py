@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import TfidfTransformer
 
@@ -18,7 +19,7 @@ def race(bench: Bench) -> Iterator[Table]:
 
     def peer(seed: int) -> Array:
         unit = TfidfTransformer(sublinear_tf=True).fit_transform(data.counts)
-        return KMeans(data.k, n_init=10, random_state=seed).fit_predict(unit)
+        return np.asarray(KMeans(data.k, n_init=10, random_state=seed).fit_predict(unit))
 
     ours.warm_up(data.counts, "kmeans")
     tools = {

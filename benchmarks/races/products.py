@@ -1,6 +1,7 @@
 """Sparse products by SciPy, by MKL and by topictk's own kernels."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -25,7 +26,7 @@ def race(bench: Bench) -> Iterator[Table]:
     for k in (20, 100):
         dense = np.random.default_rng(0).random((unit.shape[1], k), np.float32)
         work = f"Sparse × dense: {unit.shape[0]:,} documents by {k} centres"
-        rows.append(_row(work, unit, dense, lambda dense=dense: space.products(dense.T)(0, len(space))))
+        rows.append(_row(work, unit, dense, partial(_by_centres, space, dense)))
     yield Table(
         "Sparse products",
         f"{bench.main.name} as float32 TF-IDF, with dense results, on one thread. CPU milliseconds, as "
@@ -33,6 +34,10 @@ def race(bench: Bench) -> Iterator[Table]:
         ["Product", "SciPy", "MKL", "topictk's kernel", "Largest difference from SciPy"],
         rows,
     )
+
+
+def _by_centres(space: ProductSpace, dense: Floats) -> Floats:
+    return space.products(dense.T)(0, len(space))
 
 
 def _row(work: str, a: Sparse, b: Matrix, own: Callable[[], Floats]) -> list[Cell]:

@@ -23,6 +23,7 @@ def race(bench: Bench) -> Iterator[Table]:
     data = bench.main.reference
     found = ours.fit_alone(bench, data.counts, "agglomerative", data.k, linkage="ward")
     peer, peak = isolated(_peer, ours.saved(bench, data.counts))
+    assert found.heights is not None
     same = np.mean(np.abs(found.heights - np.sort(peer.value[:, 2])) <= _CLOSE)
     cut = fcluster(peer.value, data.k, "maxclust")
     yield Table(

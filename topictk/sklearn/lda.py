@@ -10,8 +10,10 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative
 from topictk.api.arguments import whole_number
 from topictk.api.corpus import Corpus
 from topictk.api.model import fit
-from topictk.backends.lda.fold_in import FoldIn
+from topictk.backends.lda.backend import Lda
 from topictk.backends.lda.params import LdaParams
+from topictk.core.backend import Task
+from topictk.core.fit import Fit
 from topictk.numerics.arrays import Floats, Matrix, Sparse
 from topictk.sklearn.conventions import RandomState, checked_matrix, seed_of, warn_unsettled, workers_of
 
@@ -32,7 +34,7 @@ class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
         alpha: float | Literal["auto"] = _DEFAULT.alpha,
         beta: float | Literal["auto"] = _DEFAULT.beta,
         method: str = _DEFAULT.method,
-        tolerance: float = _DEFAULT.tolerance,
+        tolerance: float | Literal["auto"] = _DEFAULT.tolerance,
         max_passes: int = _DEFAULT.max_passes,
         sweeps: int = _DEFAULT.sweeps,
         random_state: RandomState = 0,
@@ -64,10 +66,13 @@ class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
         """(rows, n_components) shares that sum to 1, or zeros for a row with no words."""
         check_is_fitted(self, "components_")
         counts = self._counts(X, fitting=False)
-        rows, shares = np.diff(counts.indptr) > 0, np.zeros((counts.shape[0], len(self.components_)))
-        if rows.any():
-            fold_in = FoldIn(self.components_.T, self.doc_topic_prior_)
-            shares[rows] = fold_in.shares(counts[rows], workers_of(self.n_jobs))
+        rows, k = np.flatnonzero(np.diff(counts.indptr)), len(self.components_)
+        shares = np.zeros((counts.shape[0], k))
+        if len(rows):
+            corpus, workers = Corpus.from_counts(counts).record, workers_of(self.n_jobs)
+            task = Task(counts[rows], k, 0, _DEFAULT, "counts", corpus, rows, workers=workers)
+            model = Fit(topic_word=self.components_, arrays={"alpha": self.doc_topic_prior_})
+            shares[rows] = Lda().predict(model, task)
         return shares
 
     def _counts(self, X: Matrix, *, fitting: bool) -> Sparse:
