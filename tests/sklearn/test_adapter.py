@@ -1,28 +1,22 @@
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
+import yaml
 from sklearn import cluster
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
 import topictk
-from tests.support import run_in, summary
+from tests.support import planted_rows, run_in, summary
 from topictk.registry import installed
 from topictk.sklearn import clusterer_backend
 from topictk.testing import check_backend
 
 POINTS, BLOBS = make_blobs(90, centers=[(0, 0), (9, 0), (0, 9)], cluster_std=0.4, random_state=0)
-PLUGIN = """
-from sklearn.cluster import HDBSCAN
-from topictk.plugin import hookimpl
-from topictk.sklearn import clusterer_backend
-
-TOPICTK_API = 1
-
-@hookimpl
-def topictk_backends():
-    return [clusterer_backend("hdbscan", HDBSCAN())]
-"""
+MANUAL = Path(__file__).parents[2] / "docs" / "scikit-learn.md"
 
 
 def fitted(estimator, points=POINTS, **options):
@@ -94,7 +88,12 @@ def test_a_class_in_place_of_an_estimator_is_named():
         clusterer_backend("theirs", cluster.DBSCAN)
 
 
-def test_a_local_plugin_runs_in_an_experiment(tmp_path):
-    (tmp_path / "mine.py").write_text(PLUGIN)
-    models = [{"backend": "hdbscan", "params": {"min_cluster_size": 8}}]
-    assert summary(run_in(tmp_path, models=models, plugins=["mine.py"]))["models"]["hdbscan"]["k"] == 3
+def test_the_manuals_examples_run(tmp_path):
+    pipelines, plugin, config = re.findall(r"```\w+\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)
+    rows = planted_rows()
+    names = {"texts": [row["text"] for row in rows], "classes": [row["theme"] for row in rows]}
+    exec(pipelines, names)
+    assert adjusted_rand_score(names["classes"], names["clusters"]) == 1
+    (tmp_path / "clusterers.py").write_text(plugin)
+    models = summary(run_in(tmp_path, **yaml.safe_load(config)))["models"]
+    assert [model["k"] for model in models.values()] == [3, 3, 3]
