@@ -83,6 +83,10 @@ def test_auto_keeps_the_subject_of_a_small_survey():
     assert "price" in build([text + " price" for text in zipf_texts(50)], **AUTO).vocabulary
 
 
+def test_auto_spares_the_negations_that_were_asked_for():
+    assert "not" in build([text + " not" for text in zipf_texts(200)], **AUTO, keep_negations=True).vocabulary
+
+
 def test_stop_words_are_listed_among_the_dropped():
     assert build(["the cat", "the dog"]).dropped == [DroppedWord("the", 2, "stop word")]
 

@@ -64,7 +64,7 @@ class Lexicon:
         self._kinds = _byte_kinds(gaps)
         # No text can be made to collide under a multiplier that it doesn't know. No result depends on it.
         self._salt = np.uint64(secrets.randbits(64) | 1)
-        self._table = np.zeros((1 << 14, 2), np.uint64)
+        self._table = np.zeros((1 << 10, 2), np.uint64)
         self._starts = np.zeros(len(self._table) // 2, np.int64)
         self._spellings = np.empty(0, np.uint8)
         self._known = 0
@@ -90,6 +90,8 @@ class Lexicon:
 
     def _scan(self, text: Array, row_ends: Array) -> Ragged:
         chunks, offsets = np.empty(len(text), np.int32), np.zeros(len(row_ends) + 1, np.int64)
+        while len(self._starts) < self._known + len(text) // 64:  # a full table costs a second scan
+            self._grow()
         while True:
             room = int(self._starts[self._known]) + 2 * len(text)
             if room > len(self._spellings):
@@ -100,9 +102,12 @@ class Lexicon:
             )  # fmt: skip
             if self._known < len(self._starts) - 1:
                 return Ragged(chunks, offsets)
-            old, self._table = self._table, np.zeros((2 * len(self._table), 2), np.uint64)
-            kernels.rehash(old, self._table, self._salt)
-            self._starts = _longer(self._starts, len(self._table) // 2)
+            self._grow()
+
+    def _grow(self) -> None:
+        old, self._table = self._table, np.zeros((2 * len(self._table), 2), np.uint64)
+        kernels.rehash(old, self._table, self._salt)
+        self._starts = _longer(self._starts, len(self._table) // 2)
 
     def _learn(self, spelled: Array, lengths: Ints) -> None:
         """Find the words of new chunks, given as their bytes with a zero after each."""

@@ -8,6 +8,7 @@ from topictk.core.corpus import DroppedWord
 from topictk.core.errors import InputError
 from topictk.numerics.arrays import Bools, Ints
 from topictk.text import pruning
+from topictk.text.languages import NAMES, function_words
 from topictk.text.phrases import ROUNDS, find_phrases, join_phrases
 from topictk.text.recipe import Recipe
 from topictk.text.stream import Stream
@@ -51,6 +52,10 @@ def learn_vocabulary(stream: Stream, recipe: Recipe, rules: Terms, counted: Bool
     if rules.merges_forms:  # a lemma is readable as it is
         spellings = _commonest_forms(stream, counted, first=0 if settings.stem else first_phrase)
     protected = np.fromiter(map(rules.protected.__contains__, stream.terms), bool, len(stream.terms))
+    if settings.keep_negations and settings.max_df == "auto":  # or "not" would go for being common
+        negations = [function_words(own.code).negations for own in recipe.languages if own.code in NAMES]
+        for term in np.flatnonzero(2 * documents > rows).tolist():
+            protected[term] |= any(spellings[term] in listed for listed in negations)
     frequencies = pruning.Frequencies(
         spellings, rows, documents, occurrences, protected, stream.rows_with, unit
     )
@@ -63,7 +68,9 @@ def learn_vocabulary(stream: Stream, recipe: Recipe, rules: Terms, counted: Bool
     positions[kept] = [position_of[spellings[term]] for term in kept]
     terms = {stream.terms[term]: int(positions[term]) for term in kept} if rules.merges_forms else None
     learned = {"phrases": tuple(phrases), "terms": terms, "min_df": pruned.min_df, "max_df": pruned.max_df}
-    dropped = pruning.by_frequency([*stop_words, *pruned.dropped])
+    dropped = pruning.by_frequency(
+        [word for word in stop_words if word.word not in position_of] + pruned.dropped
+    )
     return Vocabulary(words, positions, recipe.model_copy(update=learned), dropped, pruned.notes)
 
 
