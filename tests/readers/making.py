@@ -6,6 +6,7 @@ import zipfile
 from xml.sax.saxutils import escape
 
 import openpyxl
+import polars as pl
 import pytest
 
 from topictk import Corpus, InputError
@@ -45,6 +46,12 @@ def as_xlsx(merged=None, **sheets):
             sheet.merge_cells(merged)
     out = io.BytesIO()
     book.save(out)
+    return out.getvalue()
+
+
+def as_parquet(records):
+    out = io.BytesIO()
+    pl.DataFrame(records).write_parquet(out)
     return out.getvalue()
 
 

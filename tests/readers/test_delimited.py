@@ -114,6 +114,12 @@ def test_data_that_looks_like_a_header_is_kept(tmp_path, name, content, texts):
     assert list(read(save(tmp_path, name, content)).texts) == texts
 
 
+def test_a_long_file_of_multi_line_cells_keeps_its_separator(tmp_path):
+    text = "It's one line, and it's long\n" * 300 + "end"
+    record = read(save(tmp_path, "d.csv", as_csv([("nr", "said"), *enumerate([text] * 40)], ";")))
+    assert list(record.texts) == [text] * 40
+
+
 def test_the_settings_overrule_what_is_found(tmp_path):
     path = save(tmp_path, "d.csv", 'text#id\nnot#this\n"año nuevo#7\n'.encode("cp850"))
     record = read(path, separator="#", quoted=False, encoding="cp850", header=2, text="not", id="this")

@@ -5,7 +5,19 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from tests.readers.making import HEADER, IDS, ROWS, TEXTS, as_ods, as_xlsx, noted, read, refusal, save
+from tests.readers.making import (
+    HEADER,
+    IDS,
+    ROWS,
+    TEXTS,
+    as_ods,
+    as_parquet,
+    as_xlsx,
+    noted,
+    read,
+    refusal,
+    save,
+)
 from topictk import PluginError
 from topictk.core.reader import Reader
 from topictk.experiment.ingest import read_corpus
@@ -28,8 +40,8 @@ SAVED = {
     "by id.json": FRAME.set_index("id").to_json(orient="index"),
     "columns.json": FRAME.to_json(),
     "split.json": FRAME.to_json(orient="split"),
-    "d.parquet": FRAME.to_parquet(),
-    "year=1/[a]*.parquet": FRAME.to_parquet(),
+    "d.parquet": as_parquet(RECORDS),
+    "year=1/[a]*.parquet": as_parquet(RECORDS),
     "d.xlsx": as_xlsx(Data=[("Search results",), (), HEADER, *ROWS]),
     "offset.xlsx": as_xlsx(Data=[(), *[(None, *row) for row in (HEADER, *ROWS)]]),
     "notes first.xlsx": as_xlsx(Notes=[("Made in March",)], Data=[HEADER, *ROWS]),

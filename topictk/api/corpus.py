@@ -134,7 +134,7 @@ class Corpus:
 
     def _treat(self, data: object, keys: dict[str, object]) -> CorpusRecord:
         trained, registry = self.record, self._registry or installed()
-        kind = trained.recipe.get("source", {}).get("kind", "counts")
+        kind = trained.recipe.get("source", {}).get("kind", "text" if "text" in trained.recipe else "counts")
         if isinstance(data, os.PathLike):
             return new.read_new(trained, Path(data), registry, None, **keys)
         if isinstance(data, Corpus):

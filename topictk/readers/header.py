@@ -97,12 +97,19 @@ def _votes(row: Row, below: Sequence[Row]) -> int:
             continue
         if 2 * sum(map(_is_value, column)) > len(column):
             votes += -1 if _is_value(cell) else 1
-        elif (cell in column and len(set(column)) < len(column)) or (_is_question(cell) and 3 * sum(map(_is_question, column)) > len(column)):
+        elif _recurs(cell, column):
             votes -= 1
         elif fmean(map(len, column)) > 30:
             # A survey names its columns by their questions, which can be as long as the answers.
             votes += 1 if len(cell) <= 20 else -1 if len(cell) > 40 and not _is_question(cell) else 0
     return votes
+
+
+def _recurs(cell: str, column: list[str]) -> bool:
+    """Whether it is one of the column's categories, or one more of its questions."""
+    if cell in column and len(set(column)) < len(column):
+        return True
+    return _is_question(cell) and 3 * sum(map(_is_question, column)) > len(column)
 
 
 def _is_question(cell: str) -> bool:

@@ -32,6 +32,7 @@ def test_the_training_file_in_another_format_gives_the_same_counts(tmp_path, tra
         ("n.txt", "river books zebra"),
         ("n.jsonl", json.dumps({"said": "river books zebra"})),
         ("n.csv", "Abstract,Year\nriver books zebra,03/04/2020"),
+        ("n.tsv", "Title\ttext\nFloods\triver books zebra"),
         ("n.ldac", "3 0:1 1:1 2:1"),
     ],
 )
@@ -40,6 +41,13 @@ def test_new_documents_need_only_their_text(tmp_path, trained, name, content):
     record = new(trained, save(tmp_path, name, content))
     assert [record.vocabulary[word] for word in record.counts.indices] == ["books", "river"]
     assert record.documents.time is None
+
+
+def test_after_a_folder_of_documents_a_text_file_is_one(tmp_path):
+    save(tmp_path, "f/a.txt", "red apples")
+    save(tmp_path, "f/b.txt", "ripe figs")
+    record = new(read(tmp_path / "f"), save(tmp_path, "n.txt", "figs\nfigs\n"))
+    assert (record.documents.ids, record.counts.sum()) == (["n.txt"], 2)
 
 
 def test_an_override_is_required_and_wins(tmp_path, trained):

@@ -20,7 +20,7 @@ from topictk.readers import matrices, tables
 from topictk.readers.inputs import open_input
 from topictk.readers.items import read_items
 from topictk.readers.metadata import Collector
-from topictk.readers.names import position
+from topictk.readers.names import fold, position
 from topictk.readers.roles import find_text
 from topictk.readers.rows import Rows
 from topictk.readers.settings import CorpusSettings, corpus_settings
@@ -34,7 +34,8 @@ def read_new(
     source = trained.recipe.get("source", {})
     given = {key: value for key, value in overrides.items() if value is not None}
     name = path.name.lower().removesuffix(".gz").removesuffix(".xz")
-    if source.get("format") in registry.readers and Path(name).suffix == source.get("suffix"):
+    alike = path.is_file() and Path(name).suffix == source.get("suffix")
+    if alike and source.get("format") in registry.readers:
         given.setdefault("format", source["format"])
     settings = corpus_settings(path=path, **given).resolved(Path.cwd())
     # The training columns help to find the header and the sheet.
@@ -56,17 +57,17 @@ def new_rows(
     workers: Workers | None = None,
 ) -> CorpusRecord:
     """The training columns serve where these rows have them. Those in `given` are required."""
-
-    def has(name: str) -> bool:
-        return rows.has(name) or (metadata is not None and metadata.has(name))
-
+    # By name only: the training file's `column3` says nothing of this file's third column.
+    present = set(map(fold, [*rows.columns, *(metadata.columns if metadata is not None else ())]))
     known = corpus_settings(path=given.path, **_trained_columns(trained))
     usable: dict[str, object] = {
         key: name
         for key in ("id", "label", "time", "item", "count")
-        if (name := getattr(known, key)) and has(name)
+        if (name := getattr(known, key)) and fold(name) in present
     }
-    usable |= {key: list(filter(has, getattr(known, key))) for key in ("text", "groups")}
+    usable["groups"] = [name for name in known.groups if fold(name) in present]
+    if all(fold(name) in present for name in known.text):
+        usable["text"] = known.text
     settings = given.model_copy(update={**usable, **column_settings(given)})
     collector = Collector(rows, settings, metadata, time_optional=not given.time)
     if trained.table is not None:
@@ -99,7 +100,7 @@ def new_texts(
     from topictk.text.build import apply_recipe
 
     _refuse_table(trained)
-    if not _is_text(trained):
+    if "text" not in trained.recipe:
         raise InputError(
             "This corpus was given as counts, so how its texts were split into words is unknown. "
             "Give the new documents as counts too."
@@ -130,18 +131,12 @@ def new_corpus(trained: CorpusRecord, other: CorpusRecord, registry: Registry) -
         return replace(record, recipe=trained.recipe)
     if other.table is not None:
         raise InputError("The new corpus is a table, but this one holds counts of words.")
-    if (texts := other.texts) is not None and _is_text(trained):
+    if (texts := other.texts) is not None and "text" in trained.recipe:
         passages = groupby(range(other.rows), key=other.parents.__getitem__)
         record = new_texts(trained, (" ".join(texts[row] for row in rows) for _, rows in passages), registry)
     else:
         record = replace(new_counts(trained, other.counts, other.vocabulary), parents=other.parents)
     return replace(record, documents=other.documents)
-
-
-def _is_text(trained: CorpusRecord) -> bool:
-    return bool(
-        trained.recipe.get("source", {}).get("kind", "text" if trained.recipe else "counts") == "text"
-    )
 
 
 def _refuse_table(trained: CorpusRecord) -> None:

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import accumulate, takewhile
 
 from topictk.core.errors import InputError
 from topictk.core.reader import Cells, Reader, Source
@@ -111,13 +111,17 @@ def _dialect(source: Source, head: str, stated: str | None) -> _Dialect:
         tabs = {line.count("\t") for line in sample.split("\n") if line.strip()}
         if separator == "\t" and '"' in sample and quote != '"' and len(tabs) == 1:
             return _Dialect("\t", quoted=False, width=width)
-    return _Dialect(str(separator), quoted is not False, "\\" if escape == "\\" else None)
+    if quoted is False:
+        return _Dialect(str(separator), quoted=False)
+    return _Dialect(str(separator), escape="\\" if escape == "\\" else None)
 
 
 def _from_header(head: str, source: Source) -> str:
-    """Whole lines from the likely header on, as a title above it says nothing of the dialect."""
+    """Whole rows from the likely header on, as a title above it says nothing of the dialect."""
     lines = head.split("\n")
-    lines = lines[:-1] if len(head) > 100_000 and len(lines) > 1 else lines
+    if len(head) > 100_000:  # It may stop in the middle of a row, or of a quoted cell.
+        quotes = accumulate(line.count('"') for line in lines[:-1])
+        lines = lines[: max((i for i, count in enumerate(quotes, 1) if count % 2 == 0), default=1)]
     known = USUAL | asked_for(source.options)
     given = source.options.get("header")
     if isinstance(given, int):
@@ -134,7 +138,7 @@ def _known_names(line: str, known: set[str] | frozenset[str]) -> int:
     """How many of its fields are known names. Beside prose, a single one is chance."""
     names = _names_in(line)
     count = len(known.intersection(names))
-    prose = any(len(name) > 30 and name not in known for name in names) or re.search(r", \w+ \w", line)
+    prose = any(len(name) > 30 and name not in known for name in names) or ", " in line
     return 0 if count == 1 and prose else count
 
 
