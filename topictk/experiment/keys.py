@@ -51,7 +51,8 @@ class Keys:
         registry, backend = self._registry, self._registry.backends[method.backend]
         metadata = [self._metadata[name] for name in backend.metadata]
         metric = registry.metrics.get(str(method.params.get("metric")))
-        versions = [registry.version(part) for part in (backend, metric) if part is not None]
+        parts = (backend, metric, *map(registry.backends.get, backend.starts_from))
+        versions = [registry.version(part) for part in parts if part is not None]
         return key_of(features_key, asdict(method), versions, metadata)
 
     def score(self, score: ScoreSpec, *fit_keys: str) -> str:

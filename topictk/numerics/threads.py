@@ -1,5 +1,6 @@
 """Blocks of work on threads. The data decides the blocks, so the number of threads changes no bit."""
 
+import copy
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -33,7 +34,17 @@ class Workers:
         self.threads = threads
         self._on_progress = on_progress
         self._stop = stop or threading.Event()
-        self._pool: ThreadPoolExecutor | None = None
+        self._pool = ThreadPoolExecutor(threads, "topictk-block")
+
+    def serial(self) -> "Workers":
+        """For work that is already on one of the job's threads."""
+        return Workers(1, self._on_progress, self._stop)
+
+    def quiet(self) -> "Workers":
+        """For a step whose progress is not the job's."""
+        twin = copy.copy(self)
+        twin._on_progress = None
+        return twin
 
     def progress(self, done: float | None = None) -> None:
         """Report the share of the job that is done. Call it every second or so: Ctrl-C acts here."""
@@ -52,7 +63,6 @@ class Workers:
         items = list(items)
         if self.threads == 1 or len(items) < 2:
             return [checked(item) for item in items]
-        self._pool = self._pool or ThreadPoolExecutor(self.threads, "topictk-block")
         return list(self._pool.map(checked, items))
 
 

@@ -100,7 +100,9 @@ def origins(local: Sequence[LocalPlugin]) -> Iterator[Origin]:
 @cache
 def _source_digest(module: ModuleType, release: str) -> str:
     """Taken once, as an edit after the import doesn't change the code that runs."""
-    file = Path(getattr(module, "__file__", None) or "")
+    # Subpackages share code, so the whole package counts, unless it is only a namespace.
+    top = sys.modules.get(module.__name__.partition(".")[0])
+    file = Path(getattr(top, "__file__", None) or getattr(module, "__file__", None) or "")
     files = sorted(file.parent.rglob("*.py")) if module.__package__ and file.is_file() else [file]
     code = [path.read_bytes().replace(b"\r\n", b"\n") for path in files if path.is_file()]
     return _digest(b"\0".join([release.encode(), *code]))

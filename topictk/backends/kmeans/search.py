@@ -45,17 +45,6 @@ class _Entrant:
     converged: bool
 
 
-class _OneThread(Workers):
-    """For work that is already on one of a job's threads. It still hears the job's stop signal."""
-
-    def __init__(self, job: Workers) -> None:
-        super().__init__()
-        self._job = job
-
-    def progress(self, done: float | None = None) -> None:
-        self._job.progress(done)
-
-
 def space_of(matrix: Matrix, spherical: bool) -> Space:
     return ProductSpace(matrix, spherical) if spherical or issparse(matrix) else PointSpace(matrix)
 
@@ -92,7 +81,7 @@ def _race(
 ) -> _Entrant:
     """Settle every start roughly, and the better half of them fully."""
     start: Start = params.start if params.start != "auto" else "partition" if space.sparse else "kmeans++"
-    serial = _OneThread(workers)
+    serial = workers.serial()
     descents = [
         Descent(params.method, params.max_passes, serial, int(rng.integers(len(space)))) for rng in rngs
     ]

@@ -1,7 +1,6 @@
 """Splitting the cluster of highest RSS by 2-means."""
 
 import heapq
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +11,7 @@ from topictk.backends.kmeans.settings import KMeansParams
 from topictk.core.errors import InputError
 from topictk.numerics.arrays import Bools, Floats, Ints, Matrix
 from topictk.numerics.distances import squared_norms
-from topictk.numerics.threads import Item, Result, Workers
+from topictk.numerics.threads import Workers
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,23 +64,9 @@ class Bisector:
         space = space_of(_without_empty_columns(self.vectors[rows]), self.spherical)
         params = KMeansParams(restarts=self.restarts, merge=False)
         try:
-            return np.asarray(find_clusters(space, 2, self.seed, params, _Quiet(self.workers)).labels == 1)
+            return np.asarray(find_clusters(space, 2, self.seed, params, self.workers.quiet()).labels == 1)
         except InputError:  # The rows differ by less than 2-means can see.
             return beyond_first
-
-
-class _Quiet(Workers):
-    """A job's threads and stop signal, for a step whose progress is not the job's."""
-
-    def __init__(self, job: Workers) -> None:
-        super().__init__(job.threads)
-        self._job = job
-
-    def progress(self, done: float | None = None) -> None:
-        self._job.progress()
-
-    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-        return self._job.map(work, items)
 
 
 def _without_empty_columns(vectors: Matrix) -> Matrix:
