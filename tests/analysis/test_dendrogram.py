@@ -18,7 +18,7 @@ def leaves(tree):
 
 
 def test_a_small_tree_is_whole_and_the_cut_lies_between_its_merges():
-    points = np.array([[0.0], [1], [2], [3], [4], [6]]) ** [1.01]
+    points = np.array([[0.0], [1], [2], [3], [4], [6]])
     merges = linkage(points, "complete")
     tree = collapse(tree_model(points, merges, fcluster(merges, 2, "maxclust")), 32)
     assert len(leaves(tree)) == 6
@@ -49,7 +49,7 @@ def test_strays_that_the_cut_attached_are_not_drawn_as_clusters():
     tree = collapse(tree_model(points, linkage(points, "single"), [0] * 20 + [1] * 21 + [0]), 2)
     assert [branch.size for branch in tree.branches] == [20, 20, 40]
     assert tree.leaf_of[-2:].tolist() == [-1, -1]
-    assert 1 < tree.cut < 81
+    assert tree.cut is None
 
 
 def test_a_chain_of_3000_identical_rows_needs_no_recursion():

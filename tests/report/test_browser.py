@@ -69,6 +69,7 @@ def test_every_page_draws_in_a_narrow_window(page):
     open_page(page, "Model details")
     first_panel = page.locator('[data-figure="view-drift"] .plot').first
     expect(first_panel.locator(".mark-line path")).to_have_count(2)
+    expect(first_panel.locator(".role-legend-title")).to_have_count(1)
 
 
 def test_a_topic_opens_with_its_name_its_words_marked_and_its_neighbours(page):
@@ -149,3 +150,12 @@ def test_the_tree_is_found_from_another_model_and_its_leaves_open_topics(page):
 def test_a_stale_address_falls_back_to_what_the_run_has(page, report):
     page.goto(f"{report}#page=topics&model=gone&k=constructor&topic=99")
     expect(page.locator("#topic h2 .badge")).to_have_text("0")
+
+
+def test_the_methods_paragraph_is_copied_with_its_references(page):
+    open_page(page, "Methods")
+    page.get_by_role("button", name="Copy the text").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    copied = page.evaluate("getSelection().toString()")
+    assert copied.startswith("We analysed 91 documents")
+    assert "Blei, Ng and Jordan (2003)" in copied

@@ -10,6 +10,7 @@ from scipy.spatial.distance import pdist
 import topictk
 from tests.report.made import AWKWARD, labelled, results_of, rich, texts
 from topictk.core.fit import View
+from topictk.experiment.results import ScoreRow
 from topictk.report.charts.views import view_figure
 from topictk.report.notebook import model_chart, model_charts, run_chart, run_charts
 
@@ -37,6 +38,22 @@ def test_an_unknown_chart_is_answered_with_the_nearest():
 def test_a_score_is_drawn_as_its_median_and_range():
     at_two = rows(run_chart(rich(), "scores", "soft"), "score")[0]
     assert [at_two[key] for key in ("k", "low", "value", "high")] == [2, 0.5, 0.55, 0.6]
+
+
+def test_the_curve_that_chose_k_comes_first():
+    values = {
+        "npmi": (3, 2, 1),
+        "alignment": (0.2, 0.4, 0.1),
+        "reliability": (1, 1, 1),
+        "stability": (1, 1, 1),
+    }
+    scores = [ScoreRow(k, 0, score, by_k[k - 2]) for score, by_k in values.items() for k in (2, 3, 4)]
+    results = replace(rich(), sweeps={"soft": replace(rich().sweeps["soft"], scores=scores)})
+    first = rows(run_chart(results, "scores", "soft"), "score")[:3]
+    assert first[0]["panel"].startswith("support")
+    assert max(first, key=lambda row: row["value"])["k"] == 3
+    by_score = replace(results, config={"select": {"score": "stability"}})
+    assert rows(run_chart(by_score, "scores", "soft"))[0]["panel"] == "stability"
 
 
 def test_uneven_years_get_a_true_axis_and_intervals_that_differ():

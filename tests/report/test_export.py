@@ -6,7 +6,8 @@ from xml.etree import ElementTree
 import openpyxl
 import pytest
 
-from tests.report.made import AWKWARD, SECRET, rich, texts
+import topictk
+from tests.report.made import AWKWARD, SECRET, labelled, results_of, rich, texts
 from topictk.core.errors import InputError
 from topictk.report import export, workbook
 from topictk.report.export import export_run
@@ -156,3 +157,17 @@ def test_a_manifest_cannot_point_outside_the_folder(send, tmp_path):
     (tmp_path / MANIFEST).write_text(json.dumps({"files": {"../elsewhere.txt": ["0"]}}))
     with pytest.raises(InputError, match="leads out"):
         send({"a.md": "a"})
+
+
+def test_with_text_the_workbook_has_a_tables_cells_and_each_passage(tmp_path, monkeypatch):
+    monkeypatch.setattr(export, "sweep_figures", lambda *arguments: {})
+    table = topictk.Corpus.from_table(
+        [[1.5, "a"], [2.5, "b"]], columns=["topic", "kind"], time=["2021-07-02"] * 2
+    )
+    export_run(results_of(table, {"m": [labelled(table, [0, 1])]}), tmp_path, with_text=True)
+    header, first, _ = sheets(tmp_path / "topics.xlsx")["m documents"]
+    assert header == ("id", "status", "topic", "time", "topic (input)", "kind")
+    assert first[2:] == (0, "2021-07-02", 1.5, "a")
+    split = topictk.Corpus.from_texts([" ".join(texts(2))], passages=25)
+    export_run(results_of(split, {"m": [labelled(split, [0, 1])]}), tmp_path, with_text=True)
+    assert [row[-1].strip() for row in sheets(tmp_path / "topics.xlsx")["m passages"][1:]] == texts(2)

@@ -97,7 +97,7 @@ def test_an_excerpt_goes_where_the_words_are_and_marks_their_forms():
         ("Policies", "policy"),
         ("policy", "policy"),
     ]
-    assert "".join(part if isinstance(part, str) else part[0] for part in parts[1:]) in text
+    assert "".join(part if isinstance(part, str) else part[0] for part in parts).strip("… ") in text
 
 
 def test_100_000_documents_of_markup_are_sampled_to_under_10_mb(write):

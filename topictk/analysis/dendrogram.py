@@ -29,7 +29,7 @@ class Dendrogram:
     leaf_of: Ints
     """(rows,) the position of the leaf that holds each row, or -1 for a row in a twig or outside the tree."""
     cut: float | None
-    """A height that separates the clusters, if there is one: centroid linkage can merge downwards."""
+    """The height of the cut. None if it attached strays, or if no one height separates the clusters."""
 
 
 def collapse(model: ModelRecord, leaves: int) -> Dendrogram:
@@ -39,7 +39,8 @@ def collapse(model: ModelRecord, leaves: int) -> Dendrogram:
     A tree with no more rows than `leaves` is kept whole.
     """
     tree = _Tree(model)
-    shown = set(range(tree.rows)) if tree.rows <= leaves else tree.refine(set(tree.cores()), leaves)
+    cores = tree.cores()
+    shown = set(range(tree.rows)) if tree.rows <= leaves else tree.refine(set(cores), leaves)
     branches: list[Branch] = []
     position: dict[int, int] = {}
     for node in sorted(tree.ancestry(shown)):
@@ -55,7 +56,8 @@ def collapse(model: ModelRecord, leaves: int) -> Dendrogram:
     leaf_of[model.fitted] = tree.spread({node: position[node] for node in shown})
     under = max((branch.height for branch in branches if branch.topic is not None), default=0.0)
     over = min((branch.height for branch in branches if branch.topic is None), default=-np.inf)
-    return Dendrogram(branches, leaf_of, (under + over) / 2 if under <= over else None)
+    level = under <= over and sum(tree.sizes[core] for core in cores) == tree.rows
+    return Dendrogram(branches, leaf_of, (under + over) / 2 if level else None)
 
 
 class _Tree:

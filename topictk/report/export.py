@@ -16,7 +16,7 @@ from topictk.experiment.store.folder import inside
 from topictk.report import tables, typesetting
 from topictk.report.charts.catalogue import sweep_figures
 from topictk.report.charts.figure import Figure
-from topictk.report.charts.views import cell_text, named_columns
+from topictk.report.charts.views import table_cells
 from topictk.report.csvfile import Columns, write_csv
 from topictk.report.methods import methods_text, references
 from topictk.report.outbox import deliver
@@ -101,9 +101,7 @@ def _write_model(results: Results, sweep: Sweep, folder: Path) -> None:
     for view in topics.model.views:
         write_csv(folder / "tables" / f"view-{view.name}.csv", tables.view_table(view, topics.names))
         if view.chart == "table":
-            columns = {
-                name: list(map(cell_text, cells)) for name, cells in named_columns(view, topics).items()
-            }
+            columns = table_cells(view, topics)
             _write_table(
                 PaperTable(view.title, columns, "l" * len(columns)), folder / "tables" / f"view-{view.name}"
             )

@@ -9,7 +9,7 @@ from topictk.core.corpus import CorpusRecord
 from topictk.experiment.results import Results, Sweep
 from topictk.report.overview import unused_documents
 from topictk.report.paths import without_paths
-from topictk.report.sweeps import medians
+from topictk.report.sweeps import auto_support, medians, selection
 from topictk.report.topics import document_noun, row_noun
 from topictk.report.wording import counted, listed, number
 from topictk.text.languages import name_of
@@ -143,14 +143,10 @@ def _fitting(results: Results, sweep: Sweep) -> list[str]:
 
 
 def _rule(results: Results, sweep: Sweep) -> str:
-    own = [model for model in results.config.get("models", []) if model.get("name") == sweep.name]
-    select = (own[0].get("select") if own else None) or results.config.get("select") or {}
-    score = select.get("score", "auto")
-    rule = (
-        "topictk's default rule, which favours stable topics"
-        if score == "auto"
-        else f"the best median {score}"
-    )
+    select, auto = selection(results, sweep), auto_support(results, sweep)
+    rule = "topictk's default rule" if select["score"] == "auto" else f"the best median {select['score']}"
+    if auto:
+        rule += f" (a weighted product of the {listed(auto.factors)} scores)"
     limits = [f"{name} ≥ {bound:g}" for name, bound in select.get("at_least", {}).items()]
     limits += [f"{name} ≤ {bound:g}" for name, bound in select.get("at_most", {}).items()]
     return f"{rule} (requiring {listed(limits)})" if limits else rule
@@ -186,7 +182,7 @@ def _authors(citations: list[str]) -> list[str]:
 
 def _settings(params: Mapping[str, Any]) -> str:
     return without_paths(
-        ", ".join(f"{name} = {value}" for name, value in params.items() if value is not None)
+        ", ".join(f"{name} = {value}" for name, value in params.items() if value not in (None, [], {}))
     )
 
 

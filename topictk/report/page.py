@@ -23,7 +23,7 @@ from topictk.report.topics import PALETTE, document_noun, row_noun
 _PAGE_BYTES = 9_000_000
 _TEXT_BYTES = 5_000_000
 _STYLES = ("base.css", "topics.css", "documents.css")
-_SCRIPTS = ("dom.js", "route.js", "charts.js", "choosing.js", "topic.js", "documents.js", "main.js")
+_SCRIPTS = ("dom.js", "route.js", "charts.js", "choosing.js", "topic.js", "map.js", "documents.js", "main.js")
 
 
 def write_report(results: Results, path: Path, *, with_text: bool = True) -> None:

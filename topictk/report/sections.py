@@ -11,7 +11,7 @@ from topictk.report.charts.catalogue import sweep_figures
 from topictk.report.charts.estimates import MOST_POINTS
 from topictk.report.charts.figure import Figure
 from topictk.report.charts.map import document_map
-from topictk.report.charts.views import cell_text, named_columns
+from topictk.report.charts.views import table_cells
 from topictk.report.sample import MOST_MAPPED
 from topictk.report.topics import Topics
 
@@ -58,7 +58,7 @@ class Section:
     chosen: Topics
     fits: dict[int, list[dict[str, Any]]] = field(default_factory=dict)
     figures: dict[str, Figure] = field(default_factory=dict)
-    tables: dict[str, tuple[list[list[str]], int]] = field(default_factory=dict)
+    tables: dict[str, tuple[list[tuple[str, ...]], int]] = field(default_factory=dict)
     """For each view that no figure draws: its first rows, and how many it has."""
     typical: list[int] = field(default_factory=list)
     """The chosen fit's typical rows, which the list of documents must have."""
@@ -85,10 +85,8 @@ def section(results: Results, sweep: Sweep, budget: Budget, with_text: bool) -> 
     made.figures.update({name: figure for name, make in catalogue.items() if (figure := make())})
     for view in made.chosen.model.views:
         if f"view-{view.name}" not in made.figures:
-            columns = list(named_columns(view, made.chosen).values())
-            rows = zip(*(column[:_TABLE_ROWS] for column in columns), strict=True)
-            cells = [[cell_text(value) for value in row] for row in rows]
-            made.tables[view.name] = cells, max(map(len, columns), default=0)
+            cells = table_cells(view, made.chosen, _TABLE_ROWS).values()
+            made.tables[view.name] = list(zip(*cells, strict=True)), max(map(len, view.columns.values()))
     return made
 
 

@@ -11,16 +11,9 @@ from topictk.core.model import ModelRecord
 from topictk.experiment.results import Results
 from topictk.report.paths import file_name, without_folders, without_paths
 
-_FILE_KEYS = {
-    "path",
-    "vocabulary",
-    "metadata",
-    "output",
-    "plugins",
-    "stop_words",
-    "extra_stop_words",
-    "protected_words",
-}
+_FILE_KEYS = {"path", "vocabulary", "metadata", "output", "plugins"}
+_WORD_KEYS = {"stop_words", "extra_stop_words", "protected_words"}
+"""These take one file, or a list of words."""
 _QUOTED = re.compile(r"(?<!\w)(?:'(?:[^'\\]|\\.)*'|\"(?:[^\"\\]|\\.)*\")")
 _COMMON_WORDS = ("stop word", "max_df")
 _LONGEST_QUOTE = 30
@@ -35,13 +28,15 @@ def shareable(results: Results, with_text: bool) -> Results:
     # Rare words are names and the like, which point at single documents.
     dropped = [word for word in results.corpus.dropped if with_text or word.reason in _COMMON_WORDS]
     corpus = replace(results.corpus, documents=documents, dropped=dropped, notes=[])
-    clean = _cleaner(results, with_text)
+    files = [str(results.folder.absolute())]
+    config = _config(results.config, files)
+    clean = _cleaner(files, with_text)
     # An exception's message may hold anything that the code was handling.
     failures = [clean(failure if with_text else failure.partition(". ")[0]) for failure in results.failures]
     return replace(
         results,
         corpus=corpus,
-        config=_config(results.config),
+        config=config,
         versions={file_name(name): without_paths(version) for name, version in results.versions.items()},
         notes=[clean(note) for note in results.notes],
         failures=failures,
@@ -63,14 +58,12 @@ def _levels(levels: list[str | None]) -> list[str | None]:
     return [short.get(level) for level in levels]
 
 
-def _cleaner(results: Results, with_text: bool) -> Callable[[str], str]:
-    """The folders that the run knows of are removed as they are written, and others by their look."""
-    known = [str(results.folder.absolute()), *_files(results.config)]
+def _cleaner(known: list[str], with_text: bool) -> Callable[[str], str]:
+    """The folders of the `known` paths are removed as they are written, and others by their look."""
     folders = {path[: path.rfind(file_name(path))] for path in known}
     longest_first = sorted((folder for folder in folders if folder.strip("./\\")), key=len, reverse=True)
 
     def clean(sentence: str) -> str:
-        sentence = sentence.replace("\\\\", "\\")
         for folder in longest_first:
             sentence = re.sub(rf"(?<![\w/\\]){re.escape(folder)}", "", sentence)
         sentence = without_paths(sentence)
@@ -84,22 +77,16 @@ def _short_quote(quote: re.Match[str]) -> str:
     return quote[0] if len(quote[0]) <= _LONGEST_QUOTE and len(quote[0].split()) <= 3 else "'…'"
 
 
-def _files(value: object, key: str = "") -> list[str]:
+def _config(value: Any, files: list[str], key: str = "") -> Any:
+    """The config with file names in place of paths, which are added to `files`."""
     if isinstance(value, dict):
-        return [path for name, item in value.items() for path in _files(item, name)]
+        return {name: _config(item, files, name) for name, item in value.items()}
     if isinstance(value, list):
-        return [path for item in value for path in _files(item, key)]
-    return [value] if isinstance(value, str) and key in _FILE_KEYS else []
-
-
-def _config(value: Any, key: str = "") -> Any:
-    if isinstance(value, dict):
-        return {name: _config(item, name) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_config(item, key) for item in value]
-    if isinstance(value, str):
-        return file_name(value) if key in _FILE_KEYS else without_paths(value)
-    return value
+        return value if key in _WORD_KEYS else [_config(item, files, key) for item in value]
+    if isinstance(value, str) and key in _FILE_KEYS | _WORD_KEYS:
+        files.append(value)
+        return file_name(value)
+    return without_paths(value) if isinstance(value, str) else value
 
 
 def _model(model: ModelRecord, with_text: bool) -> ModelRecord:

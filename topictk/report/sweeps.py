@@ -1,25 +1,33 @@
 """What a sweep's scores say, by k and by topic."""
 
-from collections import defaultdict
-from statistics import median
+from typing import Any
 
+from topictk.experiment.curves import Point, curve
 from topictk.experiment.results import Results, Sweep
+from topictk.experiment.support import Support, support
 
 
-def values_by_k(sweep: Sweep) -> dict[str, dict[int, list[float]]]:
-    """score -> k -> its defined values, one for each seed."""
-    values: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for row in sorted(sweep.scores, key=lambda row: row.k):
-        if row.value is not None:
-            values[row.score][row.k].append(row.value)
-    order = dict.fromkeys(row.score for row in sweep.scores)
-    return {score: dict(values[score]) for score in order if score in values}
+def score_curves(sweep: Sweep) -> dict[str, dict[int, Point]]:
+    """score -> k -> its median and range over seeds, where it is defined."""
+    scores = dict.fromkeys(row.score for row in sweep.scores)
+    return {score: points for score in scores if (points := curve(sweep.scores, score, list(sweep.shown)))}
 
 
 def medians(sweep: Sweep) -> dict[str, dict[int, float]]:
-    """score -> k -> the median over seeds."""
-    by_score = values_by_k(sweep).items()
-    return {score: {k: median(values) for k, values in by_k.items()} for score, by_k in by_score}
+    curves = score_curves(sweep).items()
+    return {score: {k: point.value for k, point in points.items()} for score, points in curves}
+
+
+def selection(results: Results, sweep: Sweep) -> dict[str, Any]:
+    """The `select` that chose this model's k, as the config has it."""
+    own = [model for model in results.config.get("models", []) if model.get("name") == sweep.name]
+    return {"score": "auto"} | ((own[0].get("select") if own else None) or results.config.get("select") or {})
+
+
+def auto_support(results: Results, sweep: Sweep) -> Support | None:
+    """What `select: auto` went by, if that is what chose k."""
+    found = support(sweep.scores, list(sweep.shown))
+    return found if found.points and selection(results, sweep)["score"] == "auto" else None
 
 
 def coherences(sweep: Sweep, k: int) -> tuple[str, list[float | None]] | None:

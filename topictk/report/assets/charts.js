@@ -32,7 +32,12 @@ function figureElement(figure, { onClick, heading }) {
     const own = rows.filter((row) => row.rank === rank);
     const label = `${figure.title}: ${own[0].panel}`;
     const note = own[0].note && h("p", { class: "hint" }, own[0].note);
-    return h("div", null, h("header", null, h("h3", null, heading(own[0])), note), plot(figure, own, { onClick, label }));
+    return h(
+      "div",
+      null,
+      h("header", null, h("h3", null, heading(own[0])), note),
+      plot(figure, own, { onClick, label }),
+    );
   });
   const least = figure.narrowest || figure.width + 70;
   return h("div", { class: "panels", style: `--least: ${least}px` }, panels);

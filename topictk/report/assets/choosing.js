@@ -7,9 +7,22 @@ function showChoosing(root, { model, k }) {
   fill(
     holder,
     h("h2", null, `The topics at k = ${k}`),
-    h("p", { class: "hint" }, "No score is the last word: read the topics at a few values of k. ", keeping(model, k)),
-    h("div", { class: "chips", role: "group", "aria-label": "k" }, ks.map((each) => kButton(model, each, k))),
-    h("ol", { class: "cards" }, model.fits[k].map((entry, topic) => topicCard(model, k, topic, entry))),
+    h(
+      "p",
+      { class: "hint" },
+      "No score is the last word: read the topics at a few values of k. ",
+      keeping(model, k),
+    ),
+    h(
+      "div",
+      { class: "chips", role: "group", "aria-label": "k" },
+      ks.map((each) => kButton(model, each, k)),
+    ),
+    h(
+      "ol",
+      { class: "cards" },
+      model.fits[k].map((entry, topic) => topicCard(model, k, topic, entry)),
+    ),
   );
 }
 

@@ -1,15 +1,20 @@
-// The list of documents and their map, under one search and one filter.
+// The list of documents, with its search and its filters.
 
 const PAGE_SIZE = 30;
 const FOLDED_LENGTH = 320;
-const LONGEST_KEY = 24;
 
 const fold = (text) => text.normalize("NFKC").toLowerCase();
 /** Joins the lines of a paragraph, and keeps one break between paragraphs. */
 const unwrapped = (text) => text.replace(/\s*\n\s*/g, (gap) => (/\n.*\n/s.test(gap) ? "\n" : " "));
 
 function documentHeading(id, details, aside) {
-  return h("div", { class: "document-heading" }, h("bdi", null, id), h("small", null, details), aside && h("em", null, aside));
+  return h(
+    "div",
+    { class: "document-heading" },
+    h("bdi", null, id),
+    h("small", null, details),
+    aside && h("em", null, aside),
+  );
 }
 
 /** What "Show" offers. With passages there are two listings: of the passages, and of whole documents. */
@@ -32,7 +37,9 @@ function matches(listing, model, { show, topic, terms }) {
   if (topic !== null) found = found.filter((i) => topics[i][0] === topic);
   if (topic !== null && show !== "outliers") found.sort((a, b) => (topics[b][1] ?? 0) - (topics[a][1] ?? 0));
   if (!terms.length) return found;
-  listing.index ??= listing.rows.map((row, i) => fold([listing.ids[i], listing.details[i], data.texts?.[row]].join("\n")));
+  listing.index ??= listing.rows.map((row, i) =>
+    fold([listing.ids[i], listing.details[i], data.texts?.[row]].join("\n")),
+  );
   found = found.filter((i) => terms.every((term) => listing.index[i].includes(term)));
   const isId = (i) => fold(listing.ids[i]) === terms.join(" ");
   return [...found.filter(isId), ...found.filter((i) => !isId(i))];
@@ -54,7 +61,10 @@ function showDocuments(root, { model, topic, show, q = "", row }) {
   const strays = new Map(show === "outliers" ? listing.outliers[model.name] : []);
   const item = (i) => documentItem(listing, i, model, { terms, aside: strays.get(listing.rows[i]) });
   const picked = rows.rows.indexOf(Number(row));
-  fill($("#documents"), picked >= 0 && documentItem(rows, picked, model, { terms, aside: "picked on the map", open: true }));
+  fill(
+    $("#documents"),
+    picked >= 0 && documentItem(rows, picked, model, { terms, aside: "picked on the map", open: true }),
+  );
   let shown = 0;
   $("#more").onclick = () => {
     $("#documents").append(...found.slice(shown, (shown += PAGE_SIZE)).map(item));
@@ -69,13 +79,17 @@ function showDocuments(root, { model, topic, show, q = "", row }) {
 function foundText(listing, count, { show, terms }) {
   const { noun, rows, total } = listing;
   const sentences = [`${counted(count, noun)}.`];
-  if (show === "outliers") sentences.push(`These are the least like the other ${noun}s of their topics, worst first.`);
+  if (show === "outliers")
+    sentences.push(`These are the least like the other ${noun}s of their topics, worst first.`);
   else if (rows.length < total) {
     const extra = listing === data.listings[0] ? ", plus the typical ones and the outliers" : "";
-    sentences.push(`This page holds ${rows.length.toLocaleString("en")} of the ${counted(total, noun)}: a random sample${extra}.`);
+    sentences.push(
+      `This page holds ${rows.length.toLocaleString("en")} of the ${counted(total, noun)}: a random sample${extra}.`,
+    );
   }
   if (show === "whole" && data.texts) sentences.push("The text of each is its first passage.");
-  if (data.cut) sentences.push(`Long texts are cut short${terms.length ? ", and only what is left is searched" : ""}.`);
+  if (data.cut)
+    sentences.push(`Long texts are cut short${terms.length ? ", and only what is left is searched" : ""}.`);
   return sentences.join(" ");
 }
 
@@ -99,57 +113,40 @@ function documentItem(listing, i, model, { terms, aside, open }) {
 
 /** The text around the first word that was searched for, with a button for the rest. */
 function documentText(text, terms, open) {
-  const pattern = terms.length && new RegExp(`(${terms.map((term) => term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|")})`, "i");
-  const marked = (part) => (pattern ? part.split(pattern).map((piece, i) => (i % 2 ? h("mark", null, piece) : piece)) : part);
+  const pattern =
+    terms.length &&
+    new RegExp(`(${terms.map((term) => term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|")})`, "i");
+  const marked = (part) =>
+    pattern ? part.split(pattern).map((piece, i) => (i % 2 ? h("mark", null, piece) : piece)) : part;
   const paragraph = h("p", { class: "text", dir: "auto", tabindex: -1 });
   const unfold = () => fill(paragraph, marked(text));
   if (open || text.length <= FOLDED_LENGTH + 60) unfold();
   else {
     const hit = pattern ? text.search(pattern) : 0;
-    const start = hit > FOLDED_LENGTH - 60 ? hit - 100 : 0;
+    const start = hit > FOLDED_LENGTH - 60 ? hit - 100 + text.slice(hit - 100, hit).indexOf(" ") + 1 : 0;
     const onclick = () => {
       unfold();
       paragraph.focus({ preventScroll: true });
     };
     const part = marked(unwrapped(text.slice(start, start + FOLDED_LENGTH)).replace(/\s\S{0,20}$/, ""));
-    fill(paragraph, start > 0 && "…", part, "… ", h("button", { type: "button", class: "link", onclick }, "Read on"));
+    fill(
+      paragraph,
+      start > 0 && "…",
+      part,
+      "… ",
+      h("button", { type: "button", class: "link", onclick }, "Read on"),
+    );
   }
   return paragraph;
-}
-
-const toggleTopic = (topic) => adjust({ topic: topic === route().topic ? null : topic, row: null });
-
-function showKey(holder, fit, current) {
-  const buttons = fit.map((entry, topic) => {
-    const attributes = { type: "button", "aria-pressed": topic === current, "data-focus": `key${topic}` };
-    return h("button", { ...attributes, onclick: () => toggleTopic(topic) }, badge(topic), entry.name || entry.words[0]);
-  });
-  fill(holder, fit.length <= LONGEST_KEY && buttons);
-}
-
-function showMap(holder, model, found) {
-  const [listing] = data.listings;
-  listing.positions ??= new Map(listing.rows.map((row, i) => [row, i]));
-  const kept = new Set(found);
-  const rows = figureRows(model.figures.map).map((dot) => {
-    if (dot.part !== "dot") return dot;
-    const i = listing.positions.get(dot.row);
-    const tip = [listing.ids[i], data.texts?.[dot.row].slice(0, 140)].filter(Boolean).join(": ");
-    return { ...dot, tip, faded: !kept.has(i) };
-  });
-  if (holder.firstChild) return repaint(holder.firstChild, rows);
-  const onClick = ({ row, topic }) => {
-    if (row === undefined) return toggleTopic(topic);
-    adjust({ row });
-    $("#found").scrollIntoView({ block: "nearest" });
-  };
-  holder.append(plot(model.figures.map, rows, { square: true, onClick }));
 }
 
 let typing;
 $("#search")?.addEventListener("input", (event) => {
   clearTimeout(typing);
-  typing = setTimeout(() => route().page === "documents" && adjust({ q: event.target.value, row: null }), 150);
+  typing = setTimeout(
+    () => route().page === "documents" && adjust({ q: event.target.value, row: null }),
+    150,
+  );
 });
 $("#filter-topic")?.addEventListener("change", (event) => adjust({ topic: event.target.value, row: null }));
 $("#filter-show")?.addEventListener("change", (event) => adjust({ show: event.target.value, row: null }));

@@ -7,7 +7,8 @@ function show() {
   const { page, model } = now;
   for (const section of $$("[data-page]")) section.hidden = section.dataset.page !== page;
   for (const part of $$("[data-model]")) part.hidden = part.dataset.model !== model.name;
-  for (const button of $$("[data-choose]")) button.setAttribute("aria-pressed", button.dataset.choose === model.name);
+  for (const button of $$("[data-choose]"))
+    button.setAttribute("aria-pressed", button.dataset.choose === model.name);
   for (const tab of $$("[data-tab]")) {
     tab.href = address({ page: tab.dataset.tab, model: model?.name });
     tab.setAttribute("aria-current", tab.dataset.tab === page && "page");
@@ -15,7 +16,8 @@ function show() {
   $("#models").classList.toggle("unused", page === "compare");
 
   const root = $(`[data-page="${page}"] [data-model]:not([hidden])`);
-  for (const holder of root ? $$("[data-figure]:empty", root) : []) holder.append(modelFigure(model, holder.dataset.figure));
+  for (const holder of root ? $$("[data-figure]:empty", root) : [])
+    holder.append(modelFigure(model, holder.dataset.figure));
   if (page === "choosing") showChoosing(root, now);
   if (page === "topics") showTopic(now);
   if (page === "documents") showDocuments(root, { ...now, topic: now.k === model.k ? now.topic : null });
@@ -36,7 +38,8 @@ function modelFigure(model, name) {
     adjust({ k });
     $("[data-model]:not([hidden]) [data-topics-at-k]").scrollIntoView({ block: "start" });
   };
-  const openTopic = ({ k, topic }) => Number.isInteger(topic) && go({ page: "topics", model: model.name, k, topic });
+  const openTopic = ({ k, topic }) =>
+    Number.isInteger(topic) && go({ page: "topics", model: model.name, k, topic });
   const onClick = { scores: pickK, splits: openTopic, dendrogram: openTopic }[name];
   const heading = ({ topic, panel }) => (topic === undefined ? panel : topicLink(model, model.k, topic));
   return figureElement(model.figures[name], { onClick, heading });

@@ -13,7 +13,8 @@ function route() {
   const pages = $$("[data-page]").map((section) => section.dataset.page);
   const model = data.models.find(({ name }) => name === values.model) ?? data.models[0];
   const k = model && Object.hasOwn(model.fits, values.k) ? Number(values.k) : model?.k;
-  const topic = /^\d+$/.test(values.topic) && values.topic < model?.fits[k].length ? Number(values.topic) : null;
+  const topic =
+    /^\d+$/.test(values.topic) && values.topic < model?.fits[k].length ? Number(values.topic) : null;
   return { ...values, page: pages.includes(values.page) ? values.page : "overview", model, k, topic };
 }
 

@@ -12,7 +12,10 @@ function showTopic({ model, k, topic }) {
   topic ??= 0;
   const fit = model.fits[k];
   const entry = fit[topic];
-  const ks = Object.keys(model.fits).map((each) => [each, Number(each) === model.k ? `${each} (chosen)` : each]);
+  const ks = Object.keys(model.fits).map((each) => [
+    each,
+    Number(each) === model.k ? `${each} (chosen)` : each,
+  ]);
   setOptions($("#topic-k"), ks, k);
   setOptions($("#topic-select"), topicOptions(fit), topic);
   showTopicList(model, k, topic);
@@ -32,7 +35,10 @@ function showTopic({ model, k, topic }) {
 function showTopicList(model, k, current) {
   const list = $("#topic-list");
   const items = model.fits[k].map((entry, topic) => {
-    const link = topicLink(model, k, topic, { "aria-current": topic === current, "data-focus": `topic${topic}` });
+    const link = topicLink(model, k, topic, {
+      "aria-current": topic === current,
+      "data-focus": `topic${topic}`,
+    });
     link.append(h("small", null, percent(entry.share)));
     return h("li", null, link);
   });
@@ -68,7 +74,12 @@ function wordsPanel(entry, topic) {
     ),
   );
   const hint = data.isTable ? "Standard deviations from the mean of all rows." : RANKINGS[ranking][1];
-  return [heading, !data.isTable && rankingButtons(), h("ol", { class: "words" }, rows), h("p", { class: "hint" }, hint)];
+  return [
+    heading,
+    !data.isTable && rankingButtons(),
+    h("ol", { class: "words" }, rows),
+    h("p", { class: "hint" }, hint),
+  ];
 }
 
 function rankingButtons() {
@@ -77,7 +88,11 @@ function rankingButtons() {
       ranking = name;
       show();
     };
-    return h("button", { type: "button", "aria-pressed": name === ranking, "data-focus": name, onclick }, label);
+    return h(
+      "button",
+      { type: "button", "aria-pressed": name === ranking, "data-focus": name, onclick },
+      label,
+    );
   });
   return h("div", { class: "segments", role: "group", "aria-label": "Rank words by" }, buttons);
 }
@@ -96,10 +111,11 @@ function typicalPanel(model, k, topic, words) {
   const { typical } = model.fits[k][topic];
   const heading = h("h3", null, `Most typical ${noun}s`);
   if (!typical) {
-    const hint = `The page has room for typical ${noun}s only at the values of k nearest the chosen one.`;
+    const hint = `The page has room for typical ${noun}s only at a few values of k, the shortlist first.`;
     return h("div", null, heading, h("p", { class: "hint" }, hint));
   }
-  const marked = (part) => (typeof part === "string" ? part : words.has(part[1]) ? h("mark", null, part[0]) : part[0]);
+  const marked = (part) =>
+    typeof part === "string" ? part : words.has(part[1]) ? h("mark", null, part[0]) : part[0];
   const items = typical.map(({ id, details, share, parts }) =>
     h(
       "li",
@@ -124,8 +140,13 @@ function estimatePanels(model, topic) {
 }
 
 function nextStep(model, k, topic) {
-  if (k !== model.k) return [`The chosen k is ${model.k}. To keep ${k}, run `, command("choose", model, k), "."];
-  return ["To name this topic in every table and chart, run ", command("name", model, topic, '"A name"'), "."];
+  if (k !== model.k)
+    return [`The chosen k is ${model.k}. To keep ${k}, run `, command("choose", model, k), "."];
+  return [
+    "To name this topic in every table and chart, run ",
+    command("name", model, topic, '"A name"'),
+    ".",
+  ];
 }
 
 $("#topic-k")?.addEventListener("change", (event) => adjust({ k: event.target.value, topic: null }));

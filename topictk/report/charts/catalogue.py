@@ -11,7 +11,7 @@ from topictk.report.charts import estimates, scores, splits, tree, views
 from topictk.report.charts.figure import Figure
 from topictk.report.charts.map import document_map
 from topictk.report.charts.topics import sizes, words
-from topictk.report.sweeps import values_by_k
+from topictk.report.sweeps import score_curves
 from topictk.report.topics import Topics
 
 Catalogue: TypeAlias = dict[str, Callable[[], Figure | None]]
@@ -44,7 +44,7 @@ def sweep_figures(
 ) -> Catalogue:
     """Those of the chosen fit, and those that compare the values of k."""
     figures = model_figures(topics_at(sweep.k), points)
-    if len(sweep.shown) > 1 and values_by_k(sweep):
+    if len(sweep.shown) > 1 and score_curves(sweep):
         figures["scores"] = partial(scores.curves, results, sweep)
     if len(splits.columns(sweep)) > 1:
         figures["splits"] = partial(splits.splits, sweep, topics_at)

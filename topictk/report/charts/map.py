@@ -66,13 +66,14 @@ def _label_places(places: Floats, labels: Ints) -> dict[int, list[float]]:
 @definition
 def _dots(size: int, key: bool) -> Drawing:
     place = {"x": alt.X("x:Q", **unmarked(-0.03, 1.03)), "y": alt.Y("y:Q", **unmarked(-0.03, 1.03))}
-    # The page sets "faded" on the dots that its filter leaves out. With plain opacity, a PDF or a PNG
-    # would draw each dot on a layer of its own.
+    # The page sets "faded" on the dots that its filter leaves out, and "found" on the rest if they are few.
+    # With plain opacity, a PDF or a PNG would draw each dot on a layer of its own.
     opacity = alt.condition("datum.faded", alt.value(0.07), alt.value(0.8))
-    dots = part("dot").mark_circle(size=size, opacity=1, aria=False)
+    area = alt.condition("datum.found", alt.value(size + 45), alt.value(size))
+    dots = part("dot").mark_circle(opacity=1, aria=False)
     rings = part("label").mark_point(size=340, fill="white", strokeWidth=2, opacity=1)
     drawn = [
-        dots.encode(color=own_colour(), fillOpacity=opacity, tooltip="tip:N", **place),
+        dots.encode(color=own_colour(), fillOpacity=opacity, size=area, tooltip="tip:N", **place),
         rings.encode(stroke=alt.Stroke("colour:N", scale=None), tooltip="tip:N", **place),
         part("label").mark_text(fontWeight="bold", dy=0.5).encode(text="topic:Q", tooltip="tip:N", **place),
     ]

@@ -1,32 +1,32 @@
 """Each score against k."""
 
 import math
-from statistics import median
 
 import altair as alt
 
+from topictk.experiment.curves import Point
 from topictk.experiment.results import Results, Sweep
 from topictk.report.charts.figure import ACCENT, INK, Drawing, Figure, Row, definition, layers, part, rounded
-from topictk.report.sweeps import direction, values_by_k
-from topictk.report.wording import number, one_line
+from topictk.report.sweeps import auto_support, direction, score_curves, selection
+from topictk.report.wording import listed, number, one_line
 
 
 def curves(results: Results, sweep: Sweep) -> Figure:
+    """What chose k comes first."""
+    panels = []
+    if auto := auto_support(results, sweep):
+        note = f"What chose k: {listed(auto.factors)} in one product, as a share of its best."
+        panels.append(("support (higher is better)", note, auto.points))
+    deciding = selection(results, sweep)["score"]
+    for score, points in sorted(score_curves(sweep).items(), key=lambda item: item[0] != deciding):
+        better, about = direction(results, score), results.scores.get(score)
+        panels.append((f"{score} ({better})" if better else score, about.summary if about else "", points))
     rows: list[Row] = []
-    for rank, (score, by_k) in enumerate(values_by_k(sweep).items()):
-        better = direction(results, score)
-        panel: Row = {"panel": one_line(f"{score} ({better})" if better else score), "rank": rank}
-        finite = {k: values for k, values in by_k.items() if all(map(math.isfinite, values))}
-        if not finite:
-            continue
-        summary = results.scores[score].summary if score in results.scores else ""
-        rows.append({"part": "chosen", "k": sweep.k, "note": summary} | panel)
-        for k, values in finite.items():
-            middle, low, high = median(values), min(values), max(values)
-            spread = f" (seeds: {number(low)} to {number(high)})" if low < high else ""
-            point: Row = {"part": "score", "k": k, "value": rounded(middle)}
-            point |= {"low": rounded(low), "high": rounded(high), "listed": k in sweep.choice.shortlist}
-            rows.append(point | {"tip": f"k = {k}: {number(middle)}{spread}"} | panel)
+    for rank, (title, note, points) in enumerate(panels):
+        panel: Row = {"panel": one_line(title), "rank": rank}
+        drawn = [_point(k, point, sweep) | panel for k, point in points.items() if math.isfinite(point.value)]
+        if drawn:
+            rows += [{"part": "chosen", "k": sweep.k, "note": note} | panel, *drawn]
     caption = (
         "The line is the median over seeds, and the band their range. The dashed line is the chosen k, "
         "and the large dots are the shortlist. Undefined and infinite values are not drawn."
@@ -34,11 +34,23 @@ def curves(results: Results, sweep: Sweep) -> Figure:
     return Figure("Scores against k", caption, _curve(), rows, 250, 150, panels=True)
 
 
+def _point(k: int, point: Point, sweep: Sweep) -> Row:
+    spread = f" (seeds: {number(point.low)} to {number(point.high)})" if point.low < point.high else ""
+    return {
+        **{"part": "score", "k": k, "listed": k in sweep.choice.shortlist},
+        **{"value": rounded(point.value), "low": rounded(point.low), "high": rounded(point.high)},
+        "tip": f"k = {k}: {number(point.value)}{spread}",
+    }
+
+
 @definition
 def _curve() -> Drawing:
-    ticks = alt.Axis(title="k", format="d", tickMinStep=1, grid=False)
+    ticks = alt.Axis(title="k", format="d", tickMinStep=1, tickCount=7, grid=False)
     x = alt.X("k:Q", scale=alt.Scale(zero=False, nice=False, padding=8), axis=ticks)
-    scale, axis = alt.Scale(zero=False), alt.Axis(title=None, tickCount=4, domain=False, ticks=False)
+    scale, axis = (
+        alt.Scale(zero=False),
+        alt.Axis(title=None, format=",.5~r", tickCount=4, domain=False, ticks=False),
+    )
     y = alt.Y("value:Q", scale=scale, axis=axis)
     size = alt.Size("listed:O", scale=alt.Scale(domain=[False, True], range=[22, 90]), legend=None)
     scores = part("score")

@@ -95,7 +95,7 @@ def _caption(topics: Topics, tree: Dendrogram) -> str:
     noun = row_noun(topics.corpus)
     caption = f"A leaf gives its cluster, then what its {noun}s share and their number, or a lone one's id. "
     if tree.cut is None and topics.model.k > 1:
-        caption += "No one height separates the clusters, so a ring marks where each is cut off."
+        caption += "The cut is not at one height, so a ring marks where each cluster is cut off."
     elif tree.cut is not None:
         caption += "The dashed line is the cut, and a ring marks each cluster."
     if hidden := int((tree.leaf_of[topics.model.fitted] < 0).sum()):

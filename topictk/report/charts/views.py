@@ -22,7 +22,16 @@ def named_columns(view: View, topics: Topics) -> dict[str, list[object]]:
     return view.columns | {name: [labels[t] for t in view.columns[name]] for name in view.topic_columns}
 
 
-def cell_text(value: object) -> str:
+def table_cells(view: View, topics: Topics, most: int | None = None) -> dict[str, list[str]]:
+    """The view's first rows as text. One that begins with topics is put in their order."""
+    first, values = next(iter(view.columns.items()))
+    rows = sorted(range(len(values)), key=values.__getitem__ if first in view.topic_columns else None)[:most]
+    return {
+        name: [_cell_text(cells[row]) for row in rows] for name, cells in named_columns(view, topics).items()
+    }
+
+
+def _cell_text(value: object) -> str:
     """A whole number may be a year, so it gets no separators."""
     if isinstance(value, float) and not value.is_integer():
         return number(value) if abs(value) < 100 else f"{value:.2f}"
@@ -91,7 +100,7 @@ def _rows(
             if role in numeric:
                 row[role] = float(f"{raw:.10g}") if raw is not None and abs(raw) < float("inf") else None
                 continue
-            row[role] = category(cell_text(value))
+            row[role] = category(_cell_text(value))
             rank = raw if name in view.topic_columns else first.setdefault(value, len(first))
             row["rank" if role == "panel" else f"{role}_rank"] = rank
             if role == "panel" and name in view.topic_columns:
