@@ -33,6 +33,15 @@ def test_predict_writes_what_the_run_wrote_for_the_same_documents(tmp_path, back
     assert [row["topic"] for row in predicted] == [row["topic"] for row in fitted]
 
 
+def test_predict_is_told_how_to_read_other_columns(tmp_path):
+    run, data = run_in(tmp_path), tmp_path / "new.csv"
+    data.write_text("key|a|b\nx|ship harbour|sail wave\ny|violin chord|melody choir\n")
+    predict = ("predict", run, data, "--output", tmp_path / "out.csv")
+    cli(*predict, "--set", "corpus.text=[a, b]", "--set", "corpus.id=key", "--set", "corpus.separator=|")
+    assert [(row["id"], row["status"]) for row in table(tmp_path / "out.csv")] == [("x", "ok"), ("y", "ok")]
+    assert "Did you mean 'text'" in cli(*predict, "--set", "corpus.txt=a", status=2).err
+
+
 def test_passages_have_their_own_table_and_documents_keep_one_row(tmp_path):
     rows = [{"id": row["id"], "text": f"{row['text']}.\n\n{row['text']}."} for row in planted_rows(30)]
     run = run_in(tmp_path, rows=[*rows, GAP], corpus={"passages": 16})

@@ -1,6 +1,6 @@
 """Checking Python arguments as the config's are checked."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from numbers import Integral
 from typing import Any
 
@@ -12,6 +12,7 @@ from topictk.core.corpus import CorpusRecord
 from topictk.core.errors import InputError, suggest
 from topictk.core.model import Method
 from topictk.numerics.threads import Workers, usable_cores
+from topictk.readers.settings import CorpusSettings
 from topictk.registry import Registry
 
 
@@ -55,6 +56,21 @@ def checked_method(
     except ValueError as error:
         raise InputError(f"{backend.name}: {error}") from None
     return method
+
+
+def corpus_keys(overrides: Iterable[str]) -> dict[str, Any]:
+    """The keys that `--set corpus.KEY=VALUE` gives. A list is written [A, B]."""
+    keys: dict[str, Any] = {}
+    known = [key for key in CorpusSettings.model_fields if key not in ("path", "dataset")]
+    for override in overrides:
+        key, equals, value = override.removeprefix("corpus.").partition("=")
+        if not equals:
+            raise InputError(f"--set {override}: write corpus.KEY=VALUE.")
+        if key not in known:
+            raise InputError(f"--set {override}: unknown key {key!r}. {suggest(key, known)}")
+        listed = value.startswith("[") and value.endswith("]")
+        keys[key] = [item.strip() for item in value[1:-1].split(",")] if listed else value
+    return keys
 
 
 def whole_number(value: object, name: str, least: int) -> int:

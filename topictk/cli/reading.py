@@ -34,14 +34,12 @@ def predict(
     output: Annotated[Path, typer.Option(help="The CSV file to write.")],
     model: Annotated[str | None, typer.Option(help="The model, if the run has several.")] = None,
     k: OtherK = None,
-    text: Annotated[
-        list[str] | None, typer.Option(help="The text column, if it has another name here.")
+    overrides: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set", metavar="corpus.KEY=VALUE", help="How to read the data, as in corpus.text=Abstract."
+        ),
     ] = None,
-    id_column: Annotated[str | None, typer.Option("--id", help="The id column, likewise.")] = None,
-    file_format: Annotated[
-        str | None, typer.Option("--format", help="The format, if the name doesn't say.")
-    ] = None,
-    vocabulary: Annotated[Path | None, typer.Option(help="The words of a file of counts.")] = None,
     plugin: Annotated[
         list[Path] | None, typer.Option(help="A local plugin that the run used.", exists=True)
     ] = None,
@@ -50,15 +48,10 @@ def predict(
     ] = False,
 ) -> None:
     """Assign new documents to a run's topics."""
+    from topictk.api.arguments import corpus_keys
     from topictk.api.run import load
 
-    given = {
-        "text": text,
-        "id": id_column,
-        "format": file_format,
-        "vocabulary": vocabulary and str(vocabulary),
-    }
-    keys = {key: value for key, value in given.items() if value}
+    keys = corpus_keys(overrides or ())
     load(folder, plugins=plugin or (), trust=trust).predict_file(data, output, model, k, **keys)
     say(f"Wrote {output}")
 
