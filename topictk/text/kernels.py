@@ -10,7 +10,7 @@ SEPARATOR, LETTER, JOINER, SUFFIX, QUOTE = range(5)
 A quote starts a chunk that runs, unchanged, up to the next zero byte."""
 
 _ONE = np.uint64(1)
-_BYTE = np.uint64(8)
+_EIGHT = np.uint64(8)
 _HALF = np.uint64(32)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -27,81 +27,97 @@ def cues_in(text: bytes, pair_cues: Array) -> int:
 
 
 @kernel
-def scan(
+def cut(text: Array, size: int, kinds: Array, lower: Array, bounds: Array) -> int:
+    """Write the start and stop of each chunk of UTF-8 to `bounds`, and return how many chunks there are.
+
+    `text[size - 1]` is zero. What is not quoted is lower-cased in place. No branch depends on where a word
+    ends, as the processor would guess most of those wrong.
+    """
+    at = found = inside = np.uint64(0)  # unsigned, or every index would be tested for being negative
+    while at < np.uint64(size):
+        byte = text[at]
+        kind = kinds[byte]
+        bounds[found] = at
+        if kind == QUOTE:
+            found += inside
+            bounds[found] = at
+            while text[at]:
+                at += _ONE
+            found += _ONE
+            inside = _ONE
+        else:
+            continues = (kind == SUFFIX) | ((kind == JOINER) & (kinds[text[at + _ONE]] == LETTER))
+            now = np.uint64(kind == LETTER) | (inside & np.uint64(continues))
+            found += now ^ inside
+            inside = now
+            text[at] = lower[byte]
+            at += _ONE
+    return int(found >> _ONE)
+
+
+@kernel
+def number(
     text: Array,
-    row_ends: Array,
-    kinds: Array,
-    lower: Array,
+    eights: Array,
+    bounds: Array,
     table: Array,
     salt: np.uint64,
     spellings: Array,
     starts: Array,
     known: int,
     chunks: Array,
-    offsets: Array,
 ) -> int:
-    """Cut UTF-8 into lower-cased chunks, and number the distinct ones in order of appearance.
+    """Number the distinct chunks in order of appearance, and return how many are known now.
 
-    Each row ends in a zero byte. Chunk c is spelled from `spellings[starts[c]]` to a zero byte. `table` is
-    open-addressed, with rows (key, check << 32 | chunk + 1). A chunk of up to 8 bytes is its own key. A
-    longer one is known by a 64-bit hash, with its last 4 bytes as the check.
+    `eights[i]` is the 8 bytes from `text[i]`. Chunk c is spelled from `spellings[starts[c]]` to a zero byte.
+    `table` is open-addressed, with rows (key, check << 32 | chunk + 1). A chunk of up to 8 bytes is its own
+    key. A longer one is known by a 64-bit hash, with 4 of its bytes as the check.
 
-    Returns the number of known chunks. It stops early when `starts` is full.
+    It stops early when `starts` is full.
     """
     mask = np.uint64(len(table) - 1)
-    at = found = np.uint64(0)  # unsigned, or every index would be tested for being negative
-    for row in range(len(row_ends)):
-        row_end = np.uint64(row_ends[row])
-        while at < row_end:
-            kind = kinds[text[at]]
-            if kind != LETTER and kind != QUOTE:
-                at += _ONE
-                continue
-            first, quoted = at, kind == QUOTE
-            packed = hashed = np.uint64(0)
-            while True:
-                byte = np.uint64(text[at] if quoted else lower[text[at]])
-                packed = (packed << _BYTE) | byte
-                hashed = (hashed ^ (hashed >> _HALF) ^ byte) * salt
-                at += _ONE
-                kind = kinds[text[at]]
-                if kind != LETTER:
-                    if quoted:
-                        if text[at] == 0:
-                            break
-                    elif kind != SUFFIX and (kind != JOINER or kinds[text[at + _ONE]] != LETTER):
-                        break
-            short = at - first <= _BYTE
-            key, check = (packed, np.uint64(0)) if short else (hashed, packed << _HALF)
-            slot = ((key * salt) >> _HALF) & mask
-            while table[slot, 1] and (table[slot, 0] != key or (table[slot, 1] ^ check) >> _HALF):
-                slot = (slot + _ONE) & mask
-            if not table[slot, 1]:
-                end = starts[known]
-                for place in range(first, at):
-                    spellings[end] = text[place] if quoted else lower[text[place]]
-                    end += 1
-                spellings[end] = 0
-                known += 1
-                starts[known] = end + 1
-                table[slot, 0] = key
-                table[slot, 1] = check | np.uint64(known)
-                if known == len(starts) - 1:
-                    return known
-            chunks[found] = np.int32(table[slot, 1]) - 1
-            found += _ONE
-            at += _ONE if kind != QUOTE else np.uint64(0)  # what ended the chunk starts no other
-        offsets[row + 1] = found
+    for token in range(np.uint64(len(chunks))):
+        first, stop = np.uint64(bounds[token + token]), np.uint64(bounds[token + token + _ONE])
+        if stop - first <= _EIGHT:
+            key, check = eights[first] << ((_EIGHT - (stop - first)) * _EIGHT), np.uint64(0)
+        else:
+            key = eights[stop - _EIGHT]
+            check = key << _HALF
+            for at in range(first, stop - _EIGHT, _EIGHT):
+                key = (key ^ (key >> _HALF)) * salt
+                key = (key ^ (key >> _HALF)) * salt + eights[at]
+            key += (stop - first) * salt
+        slot = _slot(key, salt) & mask
+        while table[slot, 1] and (table[slot, 0] != key or (table[slot, 1] ^ check) >> _HALF):
+            slot = (slot + _ONE) & mask
+        if not table[slot, 1]:
+            end = starts[known]
+            for at in range(first, stop):
+                spellings[end] = text[at]
+                end += 1
+            spellings[end] = 0
+            known += 1
+            starts[known] = end + 1
+            table[slot, 0] = key
+            table[slot, 1] = check | np.uint64(known)
+            if known == len(starts) - 1:
+                break
+        chunks[token] = np.int32(table[slot, 1]) - 1
     return known
+
+
+@kernel(inline=True)
+def _slot(key: np.uint64, salt: np.uint64) -> np.uint64:
+    return ((key ^ (key >> _HALF)) * salt) >> _HALF
 
 
 @kernel
 def rehash(old: Array, table: Array, salt: np.uint64) -> None:
-    """Move the entries of `scan`'s table into a larger, empty one."""
+    """Move the entries of `number`'s table into a larger, empty one."""
     mask = np.uint64(len(table) - 1)
     for entry in range(len(old)):
         if old[entry, 1]:
-            slot = ((old[entry, 0] * salt) >> _HALF) & mask
+            slot = _slot(old[entry, 0], salt) & mask
             while table[slot, 1]:
                 slot = (slot + _ONE) & mask
             table[slot, 0] = old[entry, 0]

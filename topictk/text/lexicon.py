@@ -64,23 +64,25 @@ class Lexicon:
         self._kinds = _byte_kinds(gaps)
         # No text can be made to collide under a multiplier that it doesn't know. No result depends on it.
         self._salt = np.uint64(secrets.randbits(64) | 1)
-        self._table = np.zeros((1 << 10, 2), np.uint64)
+        self._table = np.zeros((1 << 14, 2), np.uint64)
         self._starts = np.zeros(len(self._table) // 2, np.int64)
         self._spellings = np.empty(0, np.uint8)
+        self._scratch = np.empty(0, np.int32)  # kept, as fresh pages cost as much as filling them
         self._known = 0
         self._chunk_words = array("i", [GAP])  # with one to spare, for `expand`
         self._chunk_starts = array("i", [0])
 
     def read(self, rows: list[bytes]) -> Ragged:
         """The word numbers of rows that `Splitter.prepare` made."""
-        text = np.frombuffer(bytearray(b"\0").join([*rows, b""]), np.uint8)
-        row_ends = np.cumsum([len(row) + 1 for row in rows], dtype=np.int64)
+        text = np.frombuffer(bytearray(b"\0").join([*rows, bytes(8)]), np.uint8)  # 8 can be read at any chunk
+        if len(self._scratch) < 2 * len(text):
+            self._scratch = np.empty(3 * len(text), np.int32)
         seen = self._known
-        chunks = self._scan(text, row_ends)
+        chunks = self._scan(text, np.cumsum([0, *(len(row) + 1 for row in rows)], dtype=np.int32))
         if self._known > seen:
             bounds = self._starts[seen : self._known + 1]
             self._learn(self._spellings[bounds[0] : bounds[-1]], np.diff(bounds) - 1)
-        words, offsets = np.empty(len(text), np.int32), np.zeros_like(chunks.offsets)
+        words, offsets = self._scratch, np.zeros_like(chunks.offsets)
         starts, values = (
             np.frombuffer(self._chunk_starts, np.int32),
             np.frombuffer(self._chunk_words, np.int32),
@@ -88,20 +90,20 @@ class Lexicon:
         kernels.expand(chunks.values, chunks.offsets, starts, values, words, offsets)
         return Ragged(words[: offsets[-1]].copy(), offsets)
 
-    def _scan(self, text: Array, row_ends: Array) -> Ragged:
-        chunks, offsets = np.empty(len(text), np.int32), np.zeros(len(row_ends) + 1, np.int64)
-        while len(self._starts) < self._known + len(text) // 64:  # a full table costs a second scan
-            self._grow()
+    def _scan(self, text: Array, row_starts: Array) -> Ragged:
+        bounds = self._scratch
+        count = kernels.cut(text, len(text) - 8, self._kinds, _LOWER, bounds)
+        eights = np.ndarray(len(text) - 7, np.uint64, text, strides=(1,))
+        chunks = np.empty(count, np.int32)
+        room = int(self._starts[self._known]) + len(text) + count
+        if room > len(self._spellings):
+            self._spellings = _longer(self._spellings, 2 * room)
         while True:
-            room = int(self._starts[self._known]) + 2 * len(text)
-            if room > len(self._spellings):
-                self._spellings = _longer(self._spellings, 2 * room)
-            self._known = kernels.scan(
-                text, row_ends, self._kinds, _LOWER, self._table, self._salt,
-                self._spellings, self._starts, self._known, chunks, offsets,
-            )  # fmt: skip
+            self._known = kernels.number(
+                text, eights, bounds, self._table, self._salt, self._spellings, self._starts, self._known, chunks
+            )
             if self._known < len(self._starts) - 1:
-                return Ragged(chunks, offsets)
+                return Ragged(chunks, np.searchsorted(bounds[: 2 * count], row_starts) // 2)
             self._grow()
 
     def _grow(self) -> None:

@@ -107,7 +107,7 @@ class Splitter:
 def _acronyms(text: str) -> Iterator[tuple[int, int, str]]:
     """Where US, IT and WHO stand in capitals, unless the text around them does too."""
     for acronym, pattern in _ACRONYMS.items():
-        for match in pattern.finditer(text) if acronym in text else ():
+        for match in pattern.finditer(text):
             start, stop = match.span()
             around = text[max(start - 12, 0) : start] + text[stop : stop + 12]
             if sum(map(str.isupper, around)) <= sum(map(str.islower, around)):

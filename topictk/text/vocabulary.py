@@ -51,7 +51,9 @@ def learn_vocabulary(stream: Stream, recipe: Recipe, rules: Terms, counted: Bool
     spellings = stream.terms
     if rules.merges_forms:  # a lemma is readable as it is
         spellings = _commonest_forms(stream, counted, first=0 if settings.stem else first_phrase)
-    protected = np.fromiter(map(rules.protected.__contains__, stream.terms), bool, len(stream.terms))
+    protected = np.zeros(len(stream.terms), bool)
+    if rules.protected:
+        protected[:] = [term in rules.protected for term in stream.terms]
     if settings.keep_negations and settings.max_df == "auto":  # or "not" would go for being common
         negations = [function_words(own.code).negations for own in recipe.languages if own.code in NAMES]
         for term in np.flatnonzero(2 * documents > rows).tolist():
@@ -62,10 +64,11 @@ def learn_vocabulary(stream: Stream, recipe: Recipe, rules: Terms, counted: Bool
     pruned = pruning.prune(frequencies, settings)
 
     kept = np.flatnonzero(pruned.keep).tolist()
-    words = sorted({spellings[term] for term in kept})
+    spelled = [spellings[term] for term in kept]
+    words = sorted(dict.fromkeys(spelled))  # two languages' stems can have one spelling
     position_of = {word: position for position, word in enumerate(words)}
     positions = np.full(len(stream.terms), -1)
-    positions[kept] = [position_of[spellings[term]] for term in kept]
+    positions[kept] = [position_of[word] for word in spelled]
     terms = {stream.terms[term]: int(positions[term]) for term in kept} if rules.merges_forms else None
     learned = {"phrases": tuple(phrases), "terms": terms, "min_df": pruned.min_df, "max_df": pruned.max_df}
     dropped = pruning.by_frequency(
