@@ -1,8 +1,6 @@
 """A run's tables, which become CSV files, sheets and data frames."""
 
-import calendar
 from collections.abc import Callable, Mapping
-from datetime import date, timedelta
 from functools import partial
 
 import numpy as np
@@ -20,6 +18,7 @@ from topictk.numerics.arrays import Floats, Ints
 from topictk.numerics.threads import Workers
 from topictk.registry import installed
 from topictk.report.csvfile import Columns
+from topictk.report.sample import time_text
 
 Names = Mapping[int, str]
 
@@ -74,7 +73,7 @@ def effect_table(corpus: CorpusRecord, model: ModelRecord, names: Names | None =
 def trend_table(corpus: CorpusRecord, model: ModelRecord, names: Names | None = None) -> Columns:
     table = trends(corpus, model)
     if corpus.documents.time_kind == "date":
-        times: list[object] = [_iso_date(time) for time in table["time"]]
+        times: list[object] = [time_text(time, is_date=True) for time in table["time"]]
     else:
         times = [int(time) if time.is_integer() else time for time in table["time"]]
     return _named(table | {"time": times}, names)
@@ -129,9 +128,3 @@ def _named(table: Columns, names: Names | None, topic_columns: tuple[str, ...] =
                 map(names.get, column)
             )
     return named
-
-
-def _iso_date(time: float) -> str:
-    year = int(time)
-    days = (time - year) * (365 + calendar.isleap(year))
-    return (date(year, 1, 1) + timedelta(days=int(days + 1e-4))).isoformat()
