@@ -2,6 +2,7 @@
 
 LLVM turns each operation into one AVX instruction, or two on SSE and NEON. Everything here works only
 inside a kernel. No index is checked, so rows must be contiguous and padded to a multiple of `LANES`.
+Cached kernels are not rebuilt when this file changes, so delete their `__pycache__` after editing it.
 """
 
 import operator
@@ -143,14 +144,14 @@ store = cast(Callable[[Array, int, int, Lanes], Lanes], intrinsic(_store))
 """Write there, and return what was written: a uint16 table drops the fractions."""
 prefetch = cast(Callable[[Array, int, int], None], intrinsic(_prefetch))
 """Start to bring `array[row, column]` into the cache."""
-spread = cast(Callable[[float], Lanes], intrinsic(_spread))
+spread = cast(Callable[[float | np.float32], Lanes], intrinsic(_spread))
 """One number in every lane."""
 larger = cast(Callable[[Lanes, Lanes], Lanes], intrinsic(_larger))
 """The maximum, lane by lane."""
 multiply_add = cast(Callable[[Lanes, Lanes, Lanes], Lanes], intrinsic(_multiply_add))
 """a x b + c in one instruction, which the compiler won't choose when a x b has several uses."""
-total = cast(Callable[[Lanes], float], intrinsic(_total))
-"""The sum of the lanes, as a float32."""
+total = cast(Callable[[Lanes], np.float32], intrinsic(_total))
+"""The sum of the lanes."""
 
 
 def aligned_zeros(rows: int, columns: int, dtype: DTypeLike = np.float32) -> Array:

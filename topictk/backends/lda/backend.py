@@ -27,20 +27,20 @@ class Lda(Backend[LdaParams]):
         return fit(task)
 
     def predict(self, fit: Fit, task: Task[LdaParams]) -> Floats:
-        from topictk.backends.lda.fold_in import FoldIn
+        from topictk.backends.lda.fold_in import fold_in
 
         alpha = fit.array("alpha", np.float64, (None,))
         # The kernel checks no index, and a stored model may be damaged.
         if fit.topic_word is None or fit.topic_word.shape != (len(alpha), task.matrix.shape[1]):
             raise InputError("This model's topics don't match its vocabulary and priors. Fit it again.")
-        return FoldIn(fit.topic_word.T, alpha).shares(task.matrix, task.workers)
+        return fold_in(task.matrix, fit.topic_word.T, alpha, task.workers)
 
     def memory(self, size: Size, k: int, params: LdaParams) -> int:
-        width, share = explored_topics(k), params.sampled_share(size.entries, k)
-        passes = share * (size.entries * (2 * width + 32) + size.rows * 12 * width)
+        width, batches = explored_topics(k), params.batches(size.entries, k)
+        passes = (size.entries * (2 * width + 32) + size.rows * 12 * width) // batches
         # A pair stands for about two tokens.
         sampling = size.entries * 32 + size.rows * 12 * width if params.method == "gibbs" else 0
-        return int(max(passes, sampling, size.rows * 8 * k)) + size.columns * 24 * width
+        return max(passes, sampling, size.rows * 8 * k) + size.columns * 24 * width
 
     def smaller(self, params: LdaParams) -> str:
         return "Leave out `form: full`." if params.form == "full" else super().smaller(params)

@@ -1,14 +1,16 @@
 """The full form of CVB0: explore with topics to spare, merge them down to k, then settle."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from topictk.backends.lda.cvb0_kernel import update
+from topictk.backends.lda.fold_in import expected_by_document
 from topictk.backends.lda.grid import STREAMS, Cell, diagonals
 from topictk.backends.lda.job import Job
 from topictk.backends.lda.merging import merged_groups, summed
-from topictk.backends.lda.params import LdaParams, explored_topics
+from topictk.backends.lda.params import explored_topics
 from topictk.backends.lda.priors import PriorLearner, given_or, sample_rows
 from topictk.backends.lda.tables import Estimate, Priors, Tables
 from topictk.numerics.arrays import Array, Floats
@@ -23,6 +25,8 @@ _EXPLORING_PASSES = 5, 50
 _SECOND_LOOK = 12
 # Work, in pairs x topics x passes, that takes a fraction of a second.
 _CHEAP = 2e8
+# The weight of earlier documents while a batch is fitted. At 1 they would hold the topics still.
+_ANCHOR = 0.25
 
 
 class Responsibilities:
@@ -43,7 +47,7 @@ class Responsibilities:
 
     def start(self, by_document: Floats, by_word: Floats, priors: Priors) -> None:
         """Assign every pair afresh, as these counts suggest."""
-        self.tables = Tables(len(by_document), self._job.seed_counts, priors)
+        self.tables = Tables(len(by_document), self._job.prior_counts, priors)
         width = STREAMS * padded(self.tables.k)
         gammas = np.split(self._space[: self._ends[-1] * width].reshape(-1, width), self._ends[:-1])
         self._gamma = dict(zip(self._cells, gammas, strict=True))
@@ -54,10 +58,11 @@ class Responsibilities:
 
     def sweep(self, relaxation: float = 1.0, most_excluded: float = 1.0) -> None:
         counts = self.tables.by_document, self.tables.by_word
-        settings = float(self.tables.priors.beta), relaxation, np.float32(most_excluded)
+        beta, excluded = float(self.tables.priors.beta), np.float32(most_excluded)
 
         def visit(cell: Cell, work: Array) -> None:
-            update(cell.documents, cell.words, cell.counts, self._gamma[cell], *counts, work, *settings)
+            pairs = cell.documents, cell.words, cell.counts, self._gamma[cell]
+            update(*pairs, *counts, work, beta, relaxation, excluded)
 
         self.tables.sweep(self._diagonals, visit, self._job.workers)
         self.passes += 1
@@ -83,8 +88,19 @@ def estimate(job: Job) -> Estimate:
     _explore(state, job)
     if state.work < _CHEAP and state.passes + 2 * _SECOND_LOOK < job.params.max_passes:
         _look_again(state, job)
-    converged = _settle(state, job)
+    by_document, by_word, priors = _merged(state.tables, job)
+    state.start(by_document, by_word, given_or(priors, job.params))
+    converged = _settle(state, job, PriorLearner(state.tables, job.params, job.rng, expected=True))
     return Estimate(state.tables.word_counts(), state.tables.priors, state.passes, converged)
+
+
+def extend(earlier: Estimate, job: Job) -> Estimate:
+    """Add the job's documents to a fit of others, whose priors and counts stay as they are."""
+    anchor, aside = _ANCHOR * earlier.word_counts, (1 - _ANCHOR) * earlier.word_counts
+    state = Responsibilities(replace(job, prior_counts=anchor), job.k)
+    state.start(expected_by_document(job.matrix, earlier, job.workers), aside, earlier.priors)
+    converged = _settle(state, job, learner=None) and earlier.converged
+    return replace(earlier, word_counts=state.tables.word_counts() + aside, converged=converged)
 
 
 def _explore(state: Responsibilities, job: Job) -> None:
@@ -112,22 +128,18 @@ def _look_again(state: Responsibilities, job: Job) -> None:
     noise = _noise(by_document.sum(axis=1), by_word.sum(axis=1), state.tables.k - job.k, job.rng)
     priors = Priors(np.resize(priors.alpha, state.tables.k), priors.beta)
     state.start(np.hstack([by_document, noise[0]]), np.hstack([by_word, noise[1]]), priors)
-    learner = PriorLearner(state.tables, LdaParams(), job.rng, expected=True)
-    for _ in state.relax(state.passes + _SECOND_LOOK, most_excluded=np.inf):
-        learner.step()
+    for _ in range(_SECOND_LOOK):
+        state.sweep(_RELAXATION, most_excluded=np.inf)
 
 
-def _settle(state: Responsibilities, job: Job) -> bool:
-    """Merge, and run CVB0 proper with the user's priors. Returns whether it converged."""
-    params = job.params
-    by_document, by_word, priors = _merged(state.tables, job)
-    state.start(by_document, by_word, given_or(priors, params))
-    learner = PriorLearner(state.tables, params, job.rng, expected=True)
-    converged = False
-    for moved in state.relax(params.max_passes - 1):
-        learner.step()
-        automatic = np.clip(state.work / 8e10, 0.003, 0.012)
-        if converged := bool(moved < (automatic if params.tolerance == "auto" else params.tolerance)):
+def _settle(state: Responsibilities, job: Job, learner: PriorLearner | None) -> bool:
+    """Run CVB0 proper, and say whether it converged."""
+    given, converged = job.params.tolerance, False
+    for moved in state.relax(job.params.max_passes - 1):
+        if learner:
+            learner.step()
+        tolerance = float(np.clip(state.work / 8e10, 0.003, 0.012)) if given == "auto" else given
+        if converged := moved < tolerance:
             break
     # A plain pass takes out the last overshoot.
     state.sweep()
@@ -147,7 +159,7 @@ def _merged(tables: Tables, job: Job) -> tuple[Floats, Floats, Priors]:
     """Counts by document and by word for k topics, and priors to go on from."""
     counts = tables.by_document, tables.by_word
     with serial_blas():
-        groups = merged_groups(*counts, job.k, job.seed_counts.shape[1], job.workers)
+        groups = merged_groups(*counts, job.k, job.prior_counts.shape[1], job.workers)
         by_document, by_word = (summed(table, groups, job.workers) for table in counts)
     alpha = min(float(tables.priors.alpha.mean()), 0.1)
     return by_document, by_word, Priors(np.full(job.k, alpha), tables.priors.beta)

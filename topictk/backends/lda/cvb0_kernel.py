@@ -51,7 +51,7 @@ def update(
         c = counts[step, 0], counts[step, 1], counts[step, 2], counts[step, 3]
         coming = words[soon, 0], words[soon, 1], words[soon, 2], words[soon, 3]
 
-        def weigh(document: int, word: int, count: float, step: int, s: int, topic: int) -> Lanes:
+        def weigh(document: int, word: int, count: np.float32, step: int, s: int, topic: int) -> Lanes:
             less = spread(min(count, most_excluded) * -_UNIT)
             old = load(gamma, step, STREAMS * topic + LANES * s)
             in_topic = multiply_add(less, old, load(by_word, word, topic) + betas)

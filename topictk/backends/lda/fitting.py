@@ -3,7 +3,7 @@
 import numpy as np
 
 from topictk.backends.lda import cvb0, gibbs, streaming
-from topictk.backends.lda.fold_in import FoldIn
+from topictk.backends.lda.fold_in import fold_in
 from topictk.backends.lda.job import Job
 from topictk.backends.lda.params import LdaParams
 from topictk.backends.lda.seeds import Seeds
@@ -13,21 +13,25 @@ from topictk.core.errors import InputError
 from topictk.core.fit import Fit, View
 from topictk.numerics.arrays import Sparse
 
-# Beyond this, adding one token no longer changes a float32.
-_MOST_TOKENS = 2**24
+# Products of sums of larger counts could overflow float32.
+_LARGEST_COUNT = 2**31
+# float32 counts by ones up to twice this, and a chain's first sweep holds each count twice.
+_MOST_SAMPLED = 2**23
 
 
 def fit(task: Task[LdaParams]) -> Fit:
     matrix, k, params = task.matrix, task.k, task.params
+    if matrix.data.max() > _LARGEST_COUNT:
+        raise InputError(f"LDA takes counts up to {_LARGEST_COUNT:,}, and one is {matrix.data.max():.3g}.")
     if params.method == "gibbs":
         _require_tokens(matrix)
     seeds = Seeds.find(params, k, matrix, task.vocabulary)
     job = Job(matrix, k, params, seeds.counts, np.random.default_rng(task.seed), task.workers)
-    share = params.sampled_share(matrix.nnz, k)
+    batches = params.batches(matrix.nnz, k)
     if params.method == "gibbs":
-        found = gibbs.estimate(job.stage(0.05, 1), _variational(job.stage(0, 0.05), share))
+        found = gibbs.estimate(job.stage(0.05, 1), _variational(job.stage(0, 0.05), batches))
     else:
-        found = _variational(job, share)
+        found = _variational(job, batches)
 
     probabilities, alpha = found.word_probabilities(), found.priors.alpha
     views, notes = [seeds.view()] if seeds.names else [], list(seeds.notes)
@@ -38,7 +42,7 @@ def fit(task: Task[LdaParams]) -> Fit:
     if not found.converged and params.method == "cvb0":
         notes.append(f"LDA at k = {k} did not converge in {params.max_passes} passes. Raise max_passes.")
     return Fit(
-        doc_topic=FoldIn(probabilities, alpha).shares(matrix, task.workers),
+        doc_topic=fold_in(matrix, probabilities, alpha, task.workers),
         topic_word=probabilities.T,
         arrays={"alpha": alpha},
         info={
@@ -46,22 +50,22 @@ def fit(task: Task[LdaParams]) -> Fit:
             "beta": found.priors.beta,
             "passes": found.passes,
             "converged": found.converged,
-            "form": "full" if share == 1 else "bounded",
+            "form": "full" if batches == 1 else "bounded",
         },
         views=views,
         notes=notes,
     )
 
 
-def _variational(job: Job, sampled_share: float) -> Estimate:
-    return cvb0.estimate(job) if sampled_share == 1 else streaming.estimate(job, sampled_share)
+def _variational(job: Job, batches: int) -> Estimate:
+    return cvb0.estimate(job) if batches == 1 else streaming.estimate(job, batches)
 
 
 def _require_tokens(matrix: Sparse) -> None:
     if matrix.dtype.kind == "f" and (matrix.data % 1).any():
         raise InputError("Gibbs sampling needs whole counts, and these have fractions. Use `method: cvb0`.")
-    if max(matrix.sum(axis=axis).max() for axis in (0, 1)) >= _MOST_TOKENS // 2:
+    if max(matrix.sum(axis=axis).max() for axis in (0, 1)) >= _MOST_SAMPLED:
         raise InputError(
-            f"Gibbs sampling takes fewer than {_MOST_TOKENS // 2:,} tokens of one word or in one document. "
+            f"Gibbs sampling takes fewer than {_MOST_SAMPLED:,} tokens of one word or in one document. "
             "Use `method: cvb0`."
         )

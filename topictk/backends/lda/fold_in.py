@@ -6,57 +6,44 @@ scaled to sum to 1. It maximises a concave function, so there is only one, and n
 """
 
 import numpy as np
-from scipy.sparse import csr_matrix
 
 from topictk.backends.lda.grid import rows_of
+from topictk.backends.lda.tables import Estimate
 from topictk.numerics.arrays import Array, Floats, Sparse
 from topictk.numerics.compiled import kernel
 from topictk.numerics.lanes import LANES, aligned_zeros, larger, load, spread, store, total
-from topictk.numerics.threads import Workers, balanced_blocks, blocks
+from topictk.numerics.threads import Workers, balanced_blocks
 
 _MOMENTUM = 0.6
+# Stop when a turn changes the shares by less than this in all.
 _TOLERANCE = 2e-3
-_MAX_ROUNDS = 60
+_MAX_TURNS = 60
 # Pairs x topics in a block of rows: some tens of milliseconds.
 _BLOCK_WORK = 4_000_000
 
 
-class FoldIn:
-    def __init__(self, word_probabilities: Floats, alpha: Floats) -> None:
-        """`word_probabilities` is (words, k)."""
-        self._k = len(alpha)
-        self._phi = aligned_zeros(*word_probabilities.shape)
-        self._phi[:, : self._k] = word_probabilities
-        self._alpha = alpha
+def fold_in(matrix: Sparse, word_probabilities: Floats, alpha: Floats, workers: Workers) -> Floats:
+    """(rows, k) float32 shares, from (words, k) probabilities."""
+    k = len(alpha)
+    phi, shares = aligned_zeros(matrix.shape[1], k), np.empty((matrix.shape[0], k), np.float32)
+    phi[:, :k] = word_probabilities
 
-    def shares(self, matrix: Sparse, workers: Workers) -> Floats:
-        """(rows, k) float32"""
-        return self._solve(matrix, workers, None)
+    def solve(block: tuple[int, int]) -> None:
+        start, stop = block
+        work, found = aligned_zeros(4, k), aligned_zeros(stop - start, k)
+        work[_ALPHA, :k] = alpha
+        _iterate(*rows_of(matrix, start, stop), phi, work, found)
+        shares[start:stop] = found[:, :k]
 
-    def word_counts(self, matrix: Sparse, workers: Workers) -> Floats:
-        """(words, k) how many tokens of each word the rows are expected to draw from each topic."""
-        ratios = np.empty(matrix.nnz, np.float32)
-        shares = self._solve(matrix, workers, ratios)
-        by_word = csr_matrix((ratios, matrix.indices, matrix.indptr), matrix.shape).T
-        parts = workers.map(lambda topics: by_word @ shares[:, slice(*topics)], blocks(self._k, 32))
-        return np.hstack(parts) * self._phi[:, : self._k]
+    workers.map(solve, balanced_blocks(matrix.indptr, 1 + matrix.nnz * (k + 16) // _BLOCK_WORK))
+    return shares
 
-    def _solve(self, matrix: Sparse, workers: Workers, ratios: Floats | None) -> Floats:
-        """The shares. `ratios` receives each entry's count over its word's probability in its row."""
-        shares = np.empty((matrix.shape[0], self._k), np.float32)
 
-        def solve(block: tuple[int, int]) -> None:
-            start, stop = block
-            offsets, words, counts = rows_of(matrix, start, stop)
-            work, found = aligned_zeros(4, self._k), aligned_zeros(stop - start, self._k)
-            work[_ALPHA, : self._k] = self._alpha
-            out = np.empty_like(counts) if ratios is None else ratios[matrix.indptr[start] :]
-            _iterate(offsets, words, counts, self._phi, work, found, out)
-            shares[start:stop] = found[:, : self._k]
-
-        count = 1 + matrix.nnz * (self._k + 16) // _BLOCK_WORK
-        workers.map(solve, balanced_blocks(matrix.indptr, count))
-        return shares
+def expected_by_document(matrix: Sparse, found: Estimate, workers: Workers) -> Floats:
+    """(rows, k) about how many of each row's tokens belong to each topic."""
+    counts = fold_in(matrix, found.word_probabilities(), found.priors.alpha, workers)
+    counts *= np.asarray(matrix.sum(axis=1), np.float32).reshape(-1, 1)
+    return counts
 
 
 # The rows of `work`.
@@ -64,9 +51,7 @@ _ALPHA, _TRIAL, _LATEST, _PULL = range(4)
 
 
 @kernel
-def _iterate(
-    offsets: Array, words: Array, counts: Array, phi: Array, work: Array, shares: Array, ratios: Array
-) -> None:
+def _iterate(offsets: Array, words: Array, counts: Array, phi: Array, work: Array, shares: Array) -> None:
     """Iterate from equal shares, with momentum. Four words share each loop over topics."""
     width, zero = phi.shape[1], spread(0.0)
     for row in range(len(offsets) - 1):
@@ -74,7 +59,7 @@ def _iterate(
         for topic in range(0, width, LANES):
             store(work, _TRIAL, topic, spread(1.0))
         mass = np.float32(1)
-        for turn in range(_MAX_ROUNDS):
+        for turn in range(_MAX_TURNS):
             for entry in range(first, last + 1, 4):
                 at = entry, min(entry + 1, last), min(entry + 2, last), min(entry + 3, last)
                 w = words[at[0]], words[at[1]], words[at[2]], words[at[3]]
@@ -90,7 +75,6 @@ def _iterate(
                     counts[at[2]] / total(sum2) * np.float32(entry + 2 <= last),
                     counts[at[3]] / total(sum3) * np.float32(entry + 3 <= last),
                 )
-                ratios[at[3]], ratios[at[2]], ratios[at[1]], ratios[at[0]] = r[3], r[2], r[1], r[0]
                 for topic in range(0, width, LANES):
                     pull = load(work, _PULL, topic)
                     for s in range(4):
@@ -112,5 +96,3 @@ def _iterate(
 
         for topic in range(0, width, LANES):
             store(shares, row, topic, load(work, _LATEST, topic) / spread(mass))
-        for entry in range(first, last + 1):
-            ratios[entry] *= mass

@@ -33,6 +33,7 @@ def generate(
     rng = np.random.default_rng(seed)
     phi = _distributions(topics, "topics")
     k, words = phi.shape
+    shares: Floats
     if np.ndim(documents) == 0:
         concentration = _one_or_each(alpha, k, "alpha", "topic")
         if not (concentration > 0).all():

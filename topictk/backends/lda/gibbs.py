@@ -5,9 +5,11 @@
 with the token itself left out of the counts.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
-from topictk.backends.lda.fold_in import FoldIn
+from topictk.backends.lda.fold_in import expected_by_document
 from topictk.backends.lda.grid import STREAMS, Cell, diagonals
 from topictk.backends.lda.job import Job
 from topictk.backends.lda.priors import PriorLearner
@@ -32,7 +34,7 @@ class Chain:
         self._topics = {cell: np.full(int(cell.counts.sum(dtype=np.float64)), -1, np.int32) for cell in cells}
         self._rngs = dict(zip(cells, job.rng.spawn(len(cells)), strict=True))
         # Whole numbers, so that float32 counts stay exact.
-        self.tables = Tables(len(by_document), np.ceil(job.seed_counts), priors)
+        self.tables = Tables(len(by_document), np.ceil(job.prior_counts), priors)
         with self.tables.guided(np.rint(by_document), np.rint(by_word)):
             self.sweep()
 
@@ -51,10 +53,7 @@ class Chain:
 
 def estimate(job: Job, start: Estimate) -> Estimate:
     """Run a chain from `start`. The first half of it learns the priors, and the second is averaged."""
-    by_document = FoldIn(start.word_probabilities(), start.priors.alpha).shares(job.matrix, job.workers)
-    by_document *= np.asarray(job.matrix.sum(axis=1), np.float32)
-    chain = Chain(job, by_document, start.word_counts, start.priors)
-    del by_document
+    chain = Chain(job, expected_by_document(job.matrix, start, job.workers), start.word_counts, start.priors)
     learner = PriorLearner(chain.tables, job.params, job.rng, expected=False)
     sweeps, summed, samples = job.params.sweeps, np.zeros_like(start.word_counts), 0
     for left in reversed(range(sweeps)):
@@ -67,7 +66,7 @@ def estimate(job: Job, start: Estimate) -> Estimate:
         else:
             summed += chain.tables.word_counts()
             samples += 1
-    return Estimate(summed / samples, chain.tables.priors, start.passes, start.converged)
+    return replace(start, word_counts=summed / samples, priors=chain.tables.priors)
 
 
 @kernel

@@ -15,8 +15,8 @@ class Job:
     matrix: Sparse
     k: int
     params: LdaParams
-    seed_counts: Floats
-    """(words, seeded topics) the prior counts of seed words."""
+    prior_counts: Floats
+    """(words, at most k) fixed counts in the first topics: those of seed words, or of earlier documents."""
     rng: np.random.Generator
     workers: Workers
     span: tuple[float, float] = (0.0, 1.0)

@@ -30,7 +30,7 @@ class LdaParams(Params):
     )
     seed_words: dict[str, Words] | list[Words] = Field(
         default_factory=list,
-        description="Words to build topics around: a list of words for each such topic, with or without names.",
+        description="Words to build topics around: a list for each such topic, with or without a name.",
     )
     seed_weight: float = Field(
         0.5, gt=0, le=100, description="A seed word's prior count in its topic, over its count in the corpus."
@@ -45,15 +45,13 @@ class LdaParams(Params):
     form: Literal["auto", "full", "bounded"] = Field(
         "auto",
         description="`full` keeps two bytes for each topic and distinct word of each document. `bounded` "
-        "keeps them for a sample, and streams the rest. `auto` is `full` up to 1 GiB.",
+        "keeps them for one batch of documents at a time. `auto` is `full` up to 1 GiB.",
     )
 
-    def sampled_share(self, pairs: int, k: int) -> float:
-        """The share of the documents whose responsibilities are kept: 1 in the full form."""
-        affordable = RESPONSIBILITIES / max(1, pairs * explored_topics(k))
-        if self.form == "full" or (self.form == "auto" and affordable >= 1):
-            return 1.0
-        return min(affordable, 0.5)
+    def batches(self, pairs: int, k: int) -> int:
+        """How many batches the documents are fitted in: 1 in the full form."""
+        needed = -(-pairs * explored_topics(k) // RESPONSIBILITIES)
+        return 1 if self.form == "full" else max(needed, 2 if self.form == "bounded" else 1)
 
 
 def explored_topics(k: int) -> int:

@@ -55,10 +55,16 @@ def prior_draws(counts: Floats, prior: Floats | float, expected: bool) -> Floats
     """Each column's sum of T.
 
     T is concave, so T of an expected count overstates the expectation of T. As in Teh, Kurihara and Welling
-    (2008), take the chance that the count is not 0, here Poisson's, times T of its mean in that case.
+    (2008), take the chance that the count is not 0, times T of its mean in that case. Here that chance is
+    binomial, as if the row's tokens were alike.
     """
     a, counts = np.asarray(prior, np.float32), np.maximum(counts, 1e-6)
-    present = 1 - np.exp(-counts) if expected else np.minimum(counts, 1)
+    present = np.minimum(counts, 1)
+    if expected:
+        tokens = np.maximum(counts.sum(axis=1, keepdims=True), 1)
+        absent = np.exp(tokens * np.log(np.maximum(1 - counts / tokens, 1e-7)))
+        # The bounds hold in exact arithmetic, and mend the rounding of tiny counts in long rows.
+        present = np.clip(1 - absent, counts / (1 + counts), present)
     # The first token always comes from the prior. After it, psi(x) is close to ln(x - 1/2).
     draws = present * (1 + a * np.log((counts / present + (a - 0.5)) / (a + 0.5)))
     return np.asarray(draws.sum(axis=0), np.float64)

@@ -49,14 +49,14 @@ class Estimate:
 class Tables:
     """N_dk, N_wk and N_k. The first two are float32, padded to the vector width."""
 
-    def __init__(self, documents: int, seed_counts: Floats, priors: Priors) -> None:
+    def __init__(self, documents: int, prior_counts: Floats, priors: Priors) -> None:
         self.k = len(priors.alpha)
         self.priors = priors
         self.by_document = aligned_zeros(documents, self.k)
-        self.by_word = aligned_zeros(len(seed_counts), self.k)
-        self.by_word[:, : seed_counts.shape[1]] = seed_counts
+        self.by_word = aligned_zeros(len(prior_counts), self.k)
+        self.by_word[:, : prior_counts.shape[1]] = prior_counts
         self.sizes = np.zeros(self.k)
-        self.sizes[: seed_counts.shape[1]] = seed_counts.sum(axis=0)
+        self.sizes[: prior_counts.shape[1]] = prior_counts.sum(axis=0)
 
     @contextmanager
     def guided(self, by_document: Floats, by_word: Floats) -> Iterator[None]:
