@@ -100,7 +100,15 @@ class Lexicon:
             self._spellings = _longer(self._spellings, 2 * room)
         while True:
             self._known = kernels.number(
-                text, eights, bounds, self._table, self._salt, self._spellings, self._starts, self._known, chunks
+                text,
+                eights,
+                bounds,
+                self._table,
+                self._salt,
+                self._spellings,
+                self._starts,
+                self._known,
+                chunks,
             )
             if self._known < len(self._starts) - 1:
                 return Ragged(chunks, np.searchsorted(bounds[: 2 * count], row_starts) // 2)

@@ -53,6 +53,10 @@ _NAME_CHARACTERS = _LETTERS + "0123456789._+-"
 _LONGEST_NAME = 80
 
 
+def has_entity(text: str) -> bool:
+    return bool(_ENTITY.search(text))
+
+
 def blank_markup(text: str, needs: int = cues.ANY) -> str:
     """`text` with entities decoded, and with spaces in place of tags and URLs."""
     if needs & cues.ENTITY:

@@ -17,6 +17,7 @@ from topictk.numerics.arrays import Ints
 from topictk.numerics.threads import Workers
 from topictk.text import cues, kernels
 from topictk.text.lexicon import Lexicon
+from topictk.text.markup import has_entity
 from topictk.text.passages import even_cuts, passage_cuts
 from topictk.text.recipe import Recipe
 from topictk.text.splitting import GIVEN, Splitter, quoted
@@ -86,6 +87,8 @@ def _rows(
         _check_size(len(document), position)
         encoded = _utf8(document)
         needs = kernels.cues_in(encoded, _PAIR_CUES)
+        if needs & cues.ENTITY and has_entity(document):
+            needs = cues.ANY  # it can stand for any character
         cleaned = splitter.clean(document, needs)
         if passages is None:
             prepared = splitter.prepare(cleaned, needs)

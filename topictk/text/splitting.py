@@ -12,7 +12,6 @@ from topictk.text.markup import blank_addresses, blank_markup
 from topictk.text.recipe import Recipe
 from topictk.text.word_lists import protected_form
 from topictk.text.words import (
-    ACRONYMS,
     INSIDE,
     UNSPACED_RUN,
     WordRules,
@@ -29,8 +28,8 @@ GIVEN = "\x02"
 
 _PARAGRAPH_BREAK = re.compile(r"\n(?=[^\S\n]*\n)")
 _ACRONYMS = {
-    word: re.compile(rf"{word}(?<![\w@]{word})(?<!\w\.{word})(?:['’]s)?\b(?!['’@]\w|\.[a-z])")
-    for word in ACRONYMS
+    word: re.compile(rf"{word}\b(?<![\w@]{word})(?<!\w\.{word})(?:['’]s\b)?(?!['’@]\w|\.[a-z])")
+    for word in cues.ACRONYMS
 }
 
 
@@ -64,13 +63,13 @@ class Splitter:
             text = text if self.leaves_addresses else blank_addresses(text)
         return rejoin_lines(text) if needs & cues.LINE_END_HYPHEN else text
 
-    def pieces(self, cleaned: str) -> Iterator[tuple[str, str | None]]:
+    def pieces(self, cleaned: str, needs: int = cues.ANY) -> Iterator[tuple[str, str | None]]:
         """The whole text as (piece, word): a word settled here, "" for a stop phrase, None for the rest."""
         if self._settings.phrases and not self._tokenizer:
             cleaned = _PARAGRAPH_BREAK.sub(".", cleaned)  # so that no phrase joins a title to its text
         settled = list(self._listed_words(cleaned))
         if self._settings.tokenizer == "words":
-            settled += _acronyms(cleaned)
+            settled += _acronyms(cleaned, needs)
         done = 0
         for start, stop, word in sorted(settled, key=lambda found: found[0]):
             if start >= done:
@@ -84,7 +83,7 @@ class Splitter:
             return self._prepare_plain(cleaned, needs)
         return "".join(
             self._prepare_plain(text, needs) if word is None else quoted([word], GIVEN)
-            for text, word in self.pieces(cleaned)
+            for text, word in self.pieces(cleaned, needs)
         )
 
     def _listed_words(self, text: str) -> Iterator[tuple[int, int, str]]:
@@ -104,10 +103,10 @@ class Splitter:
             raise PluginError(f"The tokenizer {name!r} failed: {error!r}") from error
 
 
-def _acronyms(text: str) -> Iterator[tuple[int, int, str]]:
+def _acronyms(text: str, needs: int) -> Iterator[tuple[int, int, str]]:
     """Where US, IT and WHO stand in capitals, unless the text around them does too."""
     for acronym, pattern in _ACRONYMS.items():
-        for match in pattern.finditer(text):
+        for match in pattern.finditer(text) if needs & cues.ACRONYMS[acronym] else ():
             start, stop = match.span()
             around = text[max(start - 12, 0) : start] + text[stop : stop + 12]
             if sum(map(str.isupper, around)) <= sum(map(str.islower, around)):

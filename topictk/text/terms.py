@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import lru_cache, partial
 
+from topictk.text.cues import ACRONYMS
 from topictk.text.languages import NAMES
 from topictk.text.recipe import Recipe
 from topictk.text.word_lists import protected_form
-from topictk.text.words import ACRONYMS, WordRules, as_given, fold
+from topictk.text.words import WordRules, as_given, fold
 
 
 def stemmer(code: str) -> Callable[[str], str] | None:

@@ -9,6 +9,7 @@ from itertools import accumulate, pairwise
 
 import regex
 
+from topictk.text.cues import ACRONYMS
 from topictk.text.markup import PAD
 
 LONGEST_WORD = 64
@@ -23,9 +24,6 @@ UNSPACED = (
 )
 UNSPACED_RUN = re.compile(rf"[{UNSPACED}]{{1,2000}}")
 
-ACRONYMS = ("US", "IT", "WHO")
-"""Common subjects that lower-casing would turn into English stop words."""
-
 _INVISIBLE = r"\xad\u200c-\u200f\u2060\ufeff"
 INSIDE = rf"(?:(?V1)[[\p{{L}}\p{{M}}\p{{Nd}}₀-₉{_INVISIBLE}]--[{UNSPACED}]])"
 """A character that can stand inside a word."""
@@ -37,7 +35,7 @@ _PREFIXES = "anti|co|de|ex|inter|intra|multi|neo|non|post|pre|pro|re|sci|semi|su
 def _word_pattern(letter: str, inside: str) -> str:
     # The scan in kernels.py cuts text only where this cannot match. Change the two together.
     return rf"""(?x) (?={letter}|\d)
-        (?: [a-z]{{3,}}(?=[.,\0 ])                                       # a short cut for the commonest case
+        (?: [a-z\d]+(?=[\0 ])|[a-z]{{6,}}(?=-[a-z])|[a-z]{{2,}}(?=[.,+])  # short cuts for common cases
           | (?:{letter}\.){{1,8}}{letter}(?!{inside})                    # u.s.
           | {letter}{{1,2}}&{PAD}*{letter}(?!{inside})                   # r&d
           | [a-zA-Z](?:\+\+|\#)(?!{letter})                              # c++
