@@ -20,6 +20,7 @@ from topictk.numerics.arrays import Array, Bools, Floats, Ints, Matrix, Sparse
 from topictk.numerics.threads import Workers, balanced_blocks, blocks
 
 if TYPE_CHECKING:
+    from topictk.numerics import lanes
     from topictk.numerics.compiled import kernel
 
 API_VERSION = 1
@@ -65,13 +66,18 @@ __all__ = [
     "blocks",
     "hookimpl",
     "kernel",
+    "lanes",
 ]
 
 
 def __getattr__(name: str) -> object:
-    # Importing numba is slow, so only the plugins that ask for `kernel` pay for it.
+    # Importing numba is slow, so only the plugins that ask for `kernel` or `lanes` pay for it.
     if name == "kernel":
         from topictk.numerics.compiled import kernel
 
         return kernel
+    if name == "lanes":
+        from topictk.numerics import lanes
+
+        return lanes
     raise AttributeError(f"module 'topictk.plugin' has no attribute {name!r}")

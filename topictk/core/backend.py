@@ -99,6 +99,12 @@ class _Prelude(Workers):
         super().__init__(whole.threads)
         self._whole, self._share = whole, share
 
+    def serial(self) -> Workers:
+        return _Prelude(self._whole.serial(), self._share)
+
+    def quiet(self) -> Workers:
+        return self._whole.quiet()
+
     def progress(self, done: float | None = None) -> None:
         self._whole.progress(None if done is None else done * self._share)
 
