@@ -1,8 +1,43 @@
-from topictk.plugin import hookimpl
+"""The `correlated` backend. Its kernels are imported only when it fits or predicts."""
+
+from pydantic import Field
+
+from topictk.plugin import Fit, Floats, Size, Task, hookimpl
+from topictk_models.admixture.settings import Admixture, AdmixtureParams
 
 TOPICTK_API = 1
 
 
+class CorrelatedParams(AdmixtureParams):
+    shrinkage: float = Field(
+        0.0, ge=0, le=1, description="How far to pull the correlations towards those of unrelated topics."
+    )
+
+
+class Correlated(Admixture[CorrelatedParams]):
+    """The correlated topic model: mixtures of topics, some of which tend to occur together."""
+
+    name = "correlated"
+    params = CorrelatedParams
+    references = (
+        "Blei and Lafferty (2007). A correlated topic model of Science. Annals of Applied Statistics 1.",
+    )
+
+    def fit(self, task: Task[CorrelatedParams]) -> Fit:
+        from topictk_models.correlated.fitting import fit
+
+        return fit(task)
+
+    def predict(self, fit: Fit, task: Task[CorrelatedParams]) -> Floats:
+        from topictk_models.correlated.fitting import predict
+
+        return predict(fit, task)
+
+    def memory(self, size: Size, k: int, params: CorrelatedParams) -> int:
+        # Most of the second term is the table of correlations.
+        return super().memory(size, k, params) + 16 * k * size.rows + 500 * k * k
+
+
 @hookimpl
-def topictk_backends() -> list[object]:
-    return []
+def topictk_backends() -> list[Correlated]:
+    return [Correlated()]
