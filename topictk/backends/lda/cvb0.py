@@ -90,7 +90,9 @@ def estimate(job: Job) -> Estimate:
         _look_again(state, job)
     by_document, by_word, priors = _merged(state.tables, job)
     state.start(by_document, by_word, given_or(priors, job.params))
-    converged = _settle(state, job, PriorLearner(state.tables, job.params, job.rng, expected=True))
+    learner = PriorLearner(state.tables, job.params, job.rng, expected=True)
+    converged = _settle(state, job, learner)
+    learner.finish()
     return Estimate(state.tables.word_counts(), state.tables.priors, state.passes, converged)
 
 

@@ -1,5 +1,7 @@
 """One fit, from a task to its result."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from topictk.backends.lda import cvb0, gibbs, streaming
@@ -13,16 +15,12 @@ from topictk.core.errors import InputError
 from topictk.core.fit import Fit, View
 from topictk.numerics.arrays import Sparse
 
-# Products of sums of larger counts could overflow float32.
-_LARGEST_COUNT = 2**31
 # float32 counts by ones up to twice this, and a chain's first sweep holds each count twice.
 _MOST_SAMPLED = 2**23
 
 
 def fit(task: Task[LdaParams]) -> Fit:
     matrix, k, params = task.matrix, task.k, task.params
-    if matrix.data.max() > _LARGEST_COUNT:
-        raise InputError(f"LDA takes counts up to {_LARGEST_COUNT:,}, and one is {matrix.data.max():.3g}.")
     if params.method == "gibbs":
         _require_tokens(matrix)
     seeds = Seeds.find(params, k, matrix, task.vocabulary)
@@ -33,6 +31,7 @@ def fit(task: Task[LdaParams]) -> Fit:
     else:
         found = _variational(job, batches)
 
+    found = replace(found, word_counts=seeds.taken_from(found.word_counts))
     probabilities, alpha = found.word_probabilities(), found.priors.alpha
     views, notes = [seeds.view()] if seeds.names else [], list(seeds.notes)
     if params.alpha == "auto":

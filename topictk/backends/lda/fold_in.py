@@ -14,9 +14,9 @@ from topictk.numerics.compiled import kernel
 from topictk.numerics.lanes import LANES, aligned_zeros, larger, load, spread, store, total
 from topictk.numerics.threads import Workers, balanced_blocks
 
-_MOMENTUM = 0.6
+_MOMENTUM = 0.5
 # Stop when a turn changes the shares by less than this in all.
-_TOLERANCE = 2e-3
+_TOLERANCE = 1e-3
 _MAX_TURNS = 60
 # Pairs x topics in a block of rows: some tens of milliseconds.
 _BLOCK_WORK = 4_000_000

@@ -33,8 +33,8 @@ class Chain:
         cells = [cell for diagonal in self._diagonals for cell in diagonal]
         self._topics = {cell: np.full(int(cell.counts.sum(dtype=np.float64)), -1, np.int32) for cell in cells}
         self._rngs = dict(zip(cells, job.rng.spawn(len(cells)), strict=True))
-        # Whole numbers, so that float32 counts stay exact.
-        self.tables = Tables(len(by_document), np.ceil(job.prior_counts), priors)
+        self.tables = Tables(len(by_document), job.prior_counts, priors)
+        # Whole numbers, so that taking them out again leaves the counts exact.
         with self.tables.guided(np.rint(by_document), np.rint(by_word)):
             self.sweep()
 

@@ -16,8 +16,8 @@ def merged_groups(by_document: Floats, by_word: Floats, k: int, apart: int, work
     """(topics, k) zeros and ones that say which topics form each group.
 
     Two topics of n and m tokens cost n m / (n + m) (1 - W) (1 - D) to merge, where W and D are the overlaps
-    of their distributions over words and over documents: the sum of sqrt(p q). The first `apart` topics
-    stay apart and keep their numbers.
+    of their distributions over words and over documents: the sum of sqrt(p q).
+    The first `apart` topics are not merged with each other, and keep their numbers.
     """
     products = np.array([_root_products(table, workers) for table in (by_word, by_document)])
     sizes = np.diagonal(products[0]) + 1e-9

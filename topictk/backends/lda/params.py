@@ -33,7 +33,10 @@ class LdaParams(Params):
         description="Words to build topics around: a list for each such topic, with or without a name.",
     )
     seed_weight: float = Field(
-        0.5, gt=0, le=100, description="A seed word's prior count in its topic, over its count in the corpus."
+        3.0,
+        gt=0,
+        le=100,
+        description="How firmly seed words hold a topic: its prior count over an average topic's size.",
     )
     tolerance: Annotated[float, Field(gt=0, lt=1)] | Literal["auto"] = Field(
         "auto",

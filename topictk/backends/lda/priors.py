@@ -50,6 +50,15 @@ class PriorLearner:
             beta = float(np.clip(prior_draws(counts, beta, self._expected).sum() / chances, *_RANGE))
         tables.priors = Priors(alpha, beta)
 
+    def finish(self) -> None:
+        """Catch up with the final counts: clear topics can settle in fewer passes than their priors do."""
+        for _ in range(20):
+            before = self._tables.priors
+            self.step()
+            after = self._tables.priors
+            if np.allclose([*after.alpha, after.beta], [*before.alpha, before.beta], rtol=0.02):
+                return
+
 
 def prior_draws(counts: Floats, prior: Floats | float, expected: bool) -> Floats:
     """Each column's sum of T.

@@ -1,4 +1,8 @@
-"""Seed words: prior counts that tie some topics to words that the user chose."""
+"""Seed words: prior counts that tie some topics to words that the user chose.
+
+Prior counts on those words alone are not enough: the topic keeps them and still drifts to another theme.
+So the prior covers all the words of the documents that have them.
+"""
 
 import unicodedata
 from dataclasses import dataclass
@@ -36,7 +40,6 @@ class Seeds:
             return cls([], [], counts, [])
         positions = {_folded(word): position for position, word in enumerate(vocabulary)}
         exact = {word: position for position, word in enumerate(vocabulary)}
-        frequencies = np.bincount(matrix.indices, matrix.data, matrix.shape[1])
         known, unknown = [], []
         for name, words in lists:
             found = {word: exact.get(word, positions.get(_folded(word))) for word in words}
@@ -48,8 +51,12 @@ class Seeds:
                 )
             known.append([position for position in found.values() if position is not None])
             unknown += missing
+        lengths = np.asarray(matrix.sum(axis=1), np.float32).ravel()
         for topic, rows in enumerate(known[:k]):
-            counts[rows, topic] = params.seed_weight * frequencies[rows]
+            counts[:, topic] = params.seed_weight * lengths.sum() / k * _theme(matrix, rows, lengths)
+        if params.method == "gibbs":
+            # A chain's float32 counts are exact only as whole numbers.
+            counts = np.rint(counts)
 
         names, notes = [name for name, _ in lists], []
         if unknown:
@@ -60,6 +67,12 @@ class Seeds:
             notes.append(f"k = {k} leaves no topic for the seed words of {', '.join(map(repr, names[k:]))}.")
         return cls(names[:k], [[vocabulary[row] for row in rows] for rows in known[:k]], counts, notes)
 
+    def taken_from(self, word_counts: Floats) -> Floats:
+        """The counts of real tokens alone, so that a word ranks high only where the data agrees."""
+        real = word_counts.copy()
+        real[:, : len(self.names)] -= self.counts
+        return np.maximum(real, 0, out=real)
+
     def view(self) -> View:
         columns: dict[str, list[Any]] = {
             "topic": list(range(len(self.names))),
@@ -67,6 +80,19 @@ class Seeds:
             "words": [" ".join(words) for words in self.words],
         }
         return View("seed_words", "The topic that each list of seed words became", columns, ("topic",))
+
+
+def _theme(matrix: Sparse, words: list[int], lengths: Floats) -> Floats:
+    """(words,) word frequencies in the documents that have these words. They sum to 1, if there are any.
+
+    A document weighs by the square of their density in it, so that a passing mention counts for little.
+    The mean length is added to its own, so that a document of one word doesn't count for everything.
+    """
+    chosen = np.zeros(matrix.shape[1], np.float32)
+    chosen[words] = 1
+    density = (matrix @ chosen) / (lengths + lengths.mean())
+    counts = matrix.T @ density**2
+    return np.asarray(counts / (counts.sum() or 1))
 
 
 def _folded(word: str) -> str:

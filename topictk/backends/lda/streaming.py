@@ -23,7 +23,10 @@ def estimate(job: Job, batches: int) -> Estimate:
         stage = job.stage(number / len(blocks), (number + 1) / len(blocks))
         return replace(stage, matrix=job.matrix[np.sort(shuffled[slice(*blocks[number])])])
 
-    found = cvb0.estimate(batch(0))
+    # A seeded topic's prior is sized for the whole corpus, so each batch brings its part.
+    seeds = job.prior_counts / len(blocks)
+    found = cvb0.estimate(replace(batch(0), prior_counts=seeds))
     for number in range(1, len(blocks)):
+        found.word_counts[:, : seeds.shape[1]] += seeds
         found = cvb0.extend(found, batch(number))
     return found

@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+from scipy.sparse import random as sparse_random
+
+from tests.backends.lda.planted import job_of, plant
+from topictk.backends.lda import grid
+from topictk.backends.lda.cvb0 import Responsibilities
+from topictk.backends.lda.merging import merged_groups
+from topictk.backends.lda.tables import Priors
+from topictk.numerics.threads import Workers
+
+
+def textbook_cvb0(counts, by_document, by_word, alpha, beta, passes=150):
+    """One pair at a time in float64, from the responsibilities that the given counts imply."""
+    documents, words = counts.nonzero()
+    weights = counts[documents, words]
+    gamma = (by_document[documents] + alpha) * (by_word[words] + beta) / by_word.sum(axis=0)
+    gamma /= gamma.sum(axis=1, keepdims=True)
+    n_dk, n_wk = np.zeros(by_document.shape), np.zeros(by_word.shape)
+    np.add.at(n_dk, documents, weights[:, None] * gamma)
+    np.add.at(n_wk, words, weights[:, None] * gamma)
+    for _ in range(passes):
+        for d, w, count, old in zip(documents, words, weights, gamma, strict=True):
+            own = min(count, 1) * old
+            new = (n_wk[w] - own + beta) * (n_dk[d] - own + alpha) / (n_wk.sum(axis=0) + len(n_wk) * beta)
+            change = new / new.sum() - old
+            old += change
+            n_dk[d] += count * change
+            n_wk[w] += count * change
+    return n_dk, n_wk
+
+
+@pytest.mark.parametrize(("k", "scale", "relaxation"), [(3, 1.0, 1.0), (3, 0.4, 1.0), (9, 1.0, 1.5)])
+def test_passes_reach_the_textbook_fixed_point(k, scale, relaxation):
+    corpus, topics, shares = plant(k, documents=4 * k, length=30, words=6 * k, alpha=0.05)
+    counts = corpus.counts.toarray() * scale
+    alpha, beta = np.linspace(0.05, 0.2, k), 0.05
+    guides = (30 * shares).astype(np.float32), (120 * topics.T).astype(np.float32)
+    state = Responsibilities(job_of(counts, k), k)
+    state.start(*guides, Priors(alpha, beta))
+    for _ in range(300):
+        state.sweep(relaxation)
+    by_document, by_word = textbook_cvb0(counts, *guides, alpha, beta)
+    assert state.tables.by_document[:, :k] == pytest.approx(by_document, abs=0.03)
+    assert state.tables.by_word[:, :k] == pytest.approx(by_word, abs=0.03)
+    assert state.tables.sizes == pytest.approx(by_word.sum(axis=0), abs=0.1)
+    assert not state.tables.by_word[:, k:].any()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_grid_holds_every_pair_once_and_a_diagonal_shares_no_row(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    monkeypatch.setattr(grid, "_CELL_WORK", int(rng.choice([1, 300, 10**6])))
+    matrix = sparse_random(
+        *rng.integers(2, 60, 2), density=rng.uniform(0.25, 0.6), format="csr", random_state=rng
+    )
+    rebuilt = np.zeros(matrix.shape)
+    for diagonal in grid.diagonals(matrix, 8, Workers()):
+        for rows in ([cell.documents for cell in diagonal], [cell.words for cell in diagonal]):
+            touched = np.concatenate([np.unique(part) for part in rows])
+            assert len(touched) == len(set(touched))
+        for cell in diagonal:
+            np.add.at(rebuilt, (cell.documents, cell.words), cell.counts)
+    assert rebuilt == pytest.approx(matrix.toarray())
+
+
+def test_merging_joins_the_halves_of_a_topic():
+    _, topics, shares = plant(4)
+    halves = np.random.default_rng(0).uniform(0.2, 0.8, (len(shares), 1))
+    by_document = 60 * np.hstack([shares[:, :2] * halves, shares[:, 2:], shares[:, :2] * (1 - halves)])
+    by_word = topics[[0, 1, 2, 3, 0, 1]].T * by_document.sum(axis=0)
+    assert merged_groups(by_document, by_word, 4, 0, Workers()).argmax(axis=1).tolist() == [0, 1, 2, 3, 0, 1]
+
+
+def test_merging_keeps_seeded_topics_apart():
+    alike = np.array([[5.0, 5, 0], [0, 0, 5]])
+    assert merged_groups(alike, alike, 2, 0, Workers()).argmax(axis=1).tolist() == [0, 0, 1]
+    assert merged_groups(alike, alike, 2, 2, Workers()).argmax(axis=1).tolist()[:2] == [0, 1]
