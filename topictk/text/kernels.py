@@ -5,9 +5,8 @@ import numpy as np
 from topictk.numerics.arrays import Array
 from topictk.numerics.compiled import kernel
 
-SEPARATOR, LETTER, JOINER, SUFFIX, QUOTE = range(5)
-"""The kinds of byte. A joiner counts only before a letter, and neither it nor a suffix starts a chunk.
-A quote starts a chunk that runs, unchanged, up to the next zero byte."""
+STARTS, CONTINUES, QUOTES = 1, 2, 4
+"""What a byte can do to a chunk. A quoted chunk runs, unchanged, up to the next zero byte."""
 
 _ONE = np.uint64(1)
 _EIGHT = np.uint64(8)
@@ -27,18 +26,18 @@ def cues_in(text: bytes, pair_cues: Array) -> int:
 
 
 @kernel
-def cut(text: Array, size: int, kinds: Array, lower: Array, bounds: Array) -> int:
+def cut(text: Array, size: int, roles: Array, lower: Array, bounds: Array) -> int:
     """Write the start and stop of each chunk of UTF-8 to `bounds`, and return how many chunks there are.
 
-    `text[size - 1]` is zero. What is not quoted is lower-cased in place. No branch depends on where a word
-    ends, as the processor would guess most of those wrong.
+    `roles[byte * 256 + next byte]` is a byte's role, and `text[size - 1]` is zero. What is not quoted is
+    lower-cased in place. No branch depends on where a word ends, as the processor would often guess wrong.
     """
     at = found = inside = np.uint64(0)  # unsigned, or every index would be tested for being negative
     while at < np.uint64(size):
-        byte = text[at]
-        kind = kinds[byte]
+        byte = np.uint64(text[at])
+        role = np.uint64(roles[byte << _EIGHT | np.uint64(text[at + _ONE])])
         bounds[found] = at
-        if kind == QUOTE:
+        if role == np.uint64(QUOTES):
             found += inside
             bounds[found] = at
             while text[at]:
@@ -46,8 +45,7 @@ def cut(text: Array, size: int, kinds: Array, lower: Array, bounds: Array) -> in
             found += _ONE
             inside = _ONE
         else:
-            continues = (kind == SUFFIX) | ((kind == JOINER) & (kinds[text[at + _ONE]] == LETTER))
-            now = np.uint64(kind == LETTER) | (inside & np.uint64(continues))
+            now = (role >> inside) & _ONE
             found += now ^ inside
             inside = now
             text[at] = lower[byte]

@@ -36,18 +36,18 @@ class _Way(IntEnum):
     UNICODE = auto()
 
 
-def _byte_kinds(gaps: bool) -> Array:
-    kinds = np.full(256, kernels.LETTER, np.uint8)
-    kinds[[byte for byte in range(128) if not chr(byte).isalnum()]] = kernels.SEPARATOR
-    if gaps:
-        kinds[3:128] = [
-            kernels.SEPARATOR if chr(byte).isspace() else kernels.LETTER for byte in range(3, 128)
-        ]
-    else:
-        kinds[list(b"-'`_.,&@")] = kernels.JOINER
-        kinds[list(b"+#")] = kernels.SUFFIX
-    kinds[[ord(TOKEN), ord(GIVEN)]] = kernels.QUOTE
-    return kinds
+@cache
+def _roles(gaps: bool) -> Array:
+    """Each byte's role, given the next. Chunks hold all that words and addresses can, and little else."""
+    printable = np.array([byte > 127 or (byte > 2 and not chr(byte).isspace()) for byte in range(256)])
+    letters = np.array([byte > 127 or chr(byte).isalnum() for byte in range(256)])
+    roles = np.zeros((256, 256), np.uint8)
+    roles[np.ix_(list(b"-'`_.&@"), letters)] = kernels.CONTINUES
+    roles[ord(","), [*b"0123456789", *range(128, 256)]] = kernels.CONTINUES
+    roles[list(b"+#")] = kernels.CONTINUES
+    roles[printable if gaps else letters] = kernels.STARTS | kernels.CONTINUES
+    roles[[ord(TOKEN), ord(GIVEN)]] = kernels.QUOTES
+    return roles.ravel()
 
 
 class Lexicon:
@@ -61,7 +61,6 @@ class Lexicon:
         self._addresses = addresses
         self._tokens = token_finder(gaps).tokens
         self._number_of = cache(partial(_number, self.numbers, rules))
-        self._kinds = _byte_kinds(gaps)
         # No text can be made to collide under a multiplier that it doesn't know. No result depends on it.
         self._salt = np.uint64(secrets.randbits(64) | 1)
         self._table = np.zeros((1 << 14, 2), np.uint64)
@@ -92,7 +91,7 @@ class Lexicon:
 
     def _scan(self, text: Array, row_starts: Array) -> Ragged:
         bounds = self._scratch
-        count = kernels.cut(text, len(text) - 8, self._kinds, _LOWER, bounds)
+        count = kernels.cut(text, len(text) - 8, _roles(self._gaps), _LOWER, bounds)
         eights = np.ndarray(len(text) - 7, np.uint64, text, strides=(1,))
         chunks = np.empty(count, np.int32)
         room = int(self._starts[self._known]) + len(text) + count
@@ -134,7 +133,7 @@ class Lexicon:
         for way in (_Way.ASCII, _Way.UNICODE):
             joined = "\0".join(spellings[way])
             tokens = self._tokens(blank_addresses(joined) if self._addresses else joined)
-            found = np.array([*map(self._number_of, tokens)], np.int32)
+            found = np.fromiter(map(self._number_of, tokens), np.int32, len(tokens))
             between = found == _NEXT_CHUNK
             words += found[~between].tolist()
             owners.append(groups[way][np.cumsum(between)[~between]])

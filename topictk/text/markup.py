@@ -31,6 +31,7 @@ _HTML = regex.compile(
     )""",
     regex.VERBOSE | regex.ASCII,
 )
+_MAYBE_TAG = re.compile(r"<[!?]|</?[a-zA-Z][\w:-]*[\s/>]", re.ASCII)  # far quicker to rule out
 _BLOCK_TAG = re.compile(r"p|div|li|tr|h\d|blockquote|section|article|title", re.IGNORECASE)
 _SUBSCRIPT_TAGS = ("sub", "inf")  # CO<sub>2</sub> is one word
 
@@ -61,7 +62,7 @@ def blank_markup(text: str, needs: int = cues.ANY) -> str:
     """`text` with entities decoded, and with spaces in place of tags and URLs."""
     if needs & cues.ENTITY:
         text = _ENTITY.sub(_decoded, text)
-    if needs & cues.TAG:
+    if needs & cues.TAG and _MAYBE_TAG.search(text):
         text = _HTML.sub(_blank_tag, text)
     if needs & cues.SCHEME:
         text = _blank(text, _SCHEME, _LETTERS)

@@ -33,10 +33,9 @@ _PREFIXES = "anti|co|de|ex|inter|intra|multi|neo|non|post|pre|pro|re|sci|semi|su
 
 
 def _word_pattern(letter: str, inside: str) -> str:
-    # The scan in kernels.py cuts text only where this cannot match. Change the two together.
+    # The byte roles in lexicon.py cut text only where this cannot match. Change the two together.
     return rf"""(?x) (?={letter}|\d)
-        (?: [a-z\d]+(?=[\0 ])|[a-z]{{6,}}(?=-[a-z])|[a-z]{{2,}}(?=[.,+])  # short cuts for common cases
-          | (?:{letter}\.){{1,8}}{letter}(?!{inside})                    # u.s.
+        (?: (?:{letter}\.){{1,8}}{letter}(?!{inside})                    # u.s.
           | {letter}{{1,2}}&{PAD}*{letter}(?!{inside})                   # r&d
           | [a-zA-Z](?:\+\+|\#)(?!{letter})                              # c++
           | (?:(?<!{inside}{_HYPHEN})                                    # x-ray, co-operate
@@ -56,7 +55,7 @@ class TokenFinder:
     def __init__(self, punctuation: bool = False) -> None:
         others = rf"|[^\s\x1c-\x1f\-‐‑{_INVISIBLE}{UNSPACED}]" if punctuation else r"|\0"
         self._any = regex.compile(_word_pattern(rf"[^\P{{L}}{UNSPACED}]", INSIDE) + others)
-        self._ascii = re.compile(_word_pattern("[a-zA-Z]", "[a-zA-Z0-9]") + others)  # several times faster
+        self._ascii = re.compile(_word_pattern("[a-zA-Z]", "[a-zA-Z0-9]") + others, re.ASCII)  # faster
 
     def tokens(self, text: str) -> list[str]:
         return self._ascii.findall(text) if text.isascii() else self._any.findall(text)
