@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from tests.scores.records import counts_corpus, hard, scored, table_corpus
+from topictk.core.errors import InputError
 
 RANDOM = np.random.default_rng(0).random((1000, 2))
 
@@ -32,8 +33,12 @@ def test_categories_count_only_if_they_go_together():
         (table_corpus([1, 2, 4, 8]), [0, 1, 2, 3]),
         (table_corpus([1, 1, 1, 1]), [0, 0, 1, 1]),
         (table_corpus([1, 1, 5, 5]), [0, 0, 1, 1]),
-        (counts_corpus(np.eye(4)), [0, 0, 1, 1]),
     ],
 )
 def test_where_it_is_undefined(corpus, labels):
     assert scored("gap", corpus, hard(labels)).value is None
+
+
+def test_it_needs_a_table():
+    with pytest.raises(InputError, match="needs a table"):
+        scored("gap", counts_corpus(np.eye(4)), hard([0, 0, 1, 1]))

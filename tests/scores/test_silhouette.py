@@ -40,6 +40,13 @@ def test_hamming_counts_a_category_once():
     )
 
 
+def test_hamming_on_text_compares_counts():
+    counts, _, shares = planted(3, rows=60)
+    expected = silhouette_score(counts, shares.argmax(axis=1), metric="hamming")
+    found = scored("silhouette", counts_corpus(counts), hard(shares.argmax(axis=1), metric="hamming"))
+    assert found.value == pytest.approx(expected, abs=1e-5)
+
+
 def test_a_sample_comes_close():
     found = scored("silhouette", table_corpus(VALUES), hard(LABELS % 3), sample=200).value
     assert found == pytest.approx(silhouette_score(VALUES, LABELS % 3), abs=0.04)

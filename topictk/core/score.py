@@ -14,7 +14,7 @@ from topictk.numerics.threads import Workers
 
 P = TypeVar("P", bound=Params)
 
-Need: TypeAlias = Literal["words", "tokens", "label"]
+Need: TypeAlias = Literal["words", "tokens", "table", "label"]
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from topictk.registry import Registry
 _LACKS = {
     "words": "words, and this corpus is a table",
     "tokens": "the order of the words, which only a corpus made from text has",
+    "table": "a table, and this corpus is text",
     "label": "known classes: set corpus.label",
 }
 
@@ -25,6 +26,7 @@ def unmet_need(score: Score[Any], params: Mapping[str, Any], corpus: CorpusRecor
     has = {
         "words": corpus.table is None,
         "tokens": corpus.tokens is not None,
+        "table": corpus.table is not None,
         "label": corpus.documents.label is not None,
     }
     unmet = [need for need in score.needs(score.params.model_validate(params)) if not has[need]]

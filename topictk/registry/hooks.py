@@ -5,7 +5,7 @@ import re
 import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import pluggy
 from pydantic import BaseModel
@@ -17,7 +17,7 @@ from topictk.core.features import Features
 from topictk.core.hooks import Hooks
 from topictk.core.metric import Metric
 from topictk.core.reader import Reader
-from topictk.core.score import Score
+from topictk.core.score import Need, Score
 from topictk.core.tokenizer import Tokenizer
 from topictk.plugin import API_VERSION
 from topictk.registry.sources import Origin
@@ -122,7 +122,7 @@ def declaration_fault(component: object, contract: type[Component]) -> str | Non
     for attribute in ("references", "accepts", "metadata", "requires", "suffixes"):
         if not isinstance(value := getattr(component, attribute, None), tuple | list | None):
             return f"needs a tuple, with its comma: {attribute} = ({value!r},)."
-    for attribute, known in (("metadata", ("time", "groups")), ("requires", ("words", "tokens", "label"))):
+    for attribute, known in (("metadata", ("time", "groups")), ("requires", get_args(Need))):
         for value in getattr(component, attribute, None) or ():
             if value not in known:
                 return f"has the unknown {value!r} in `{attribute}`. {suggest(str(value), known)}"

@@ -20,12 +20,10 @@ _NOTHING = 1e-12
 
 
 class Gap(Score[Params]):
-    """How much tighter a table's clusters are than those of evenly spread points; 0 or less by chance.
-
-    It is undefined on text, where an even spread has no meaning.
-    """
+    """How much tighter a table's clusters are than those of evenly spread points; 0 or less by chance."""
 
     name = "gap"
+    requires = ("table",)
     references = (
         "Tibshirani, Walther and Hastie (2001). Estimating the number of clusters in a data set via the "
         "gap statistic. Journal of the Royal Statistical Society B 63(2).",
@@ -33,8 +31,6 @@ class Gap(Score[Params]):
 
     def compute(self, evidence: Evidence[Params]) -> float | None:
         corpus = evidence.corpus
-        if corpus.table is None:
-            return None
         found = spread(evidence.points, counted_labels(corpus, evidence.model), evidence.model.k)
         k, within = int(np.count_nonzero(found.sizes)), float(found.within.sum())
         if not 1 < k < min(found.sizes.sum(), _ROWS) or not within + found.between:

@@ -5,7 +5,7 @@ from pydantic import Field
 
 from topictk.core.component import Params
 from topictk.core.errors import InputError, suggest
-from topictk.core.metric import Metric
+from topictk.core.metric import Metric, unscaled_values
 from topictk.core.model import one_hot
 from topictk.core.score import Evidence, Score, Scored
 from topictk.numerics.arrays import Floats, Ints
@@ -65,11 +65,11 @@ def _metric(evidence: Evidence[SilhouetteParams]) -> Metric:
 
 
 def _distances(evidence: Evidence[SilhouetteParams], metric: Metric, rows: Ints) -> Floats:
-    table = evidence.corpus.table
-    if table is None or not metric.unscaled:
-        points = evidence.points[rows]
+    counts, table = evidence.corpus.counts, evidence.corpus.table
+    if metric.unscaled:
+        points = unscaled_values(metric, counts[rows], None if table is None else table.take(rows))
     else:
-        points = table.values[rows] if metric.name == "hamming" else table.take(rows).encoded()
+        points = evidence.points[rows]
     distances = np.empty((len(rows), len(rows)), np.float32)
 
     def fill(block: tuple[int, int]) -> None:

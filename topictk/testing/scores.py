@@ -27,8 +27,9 @@ def check_score(score: Score[Any] | str, **params: Any) -> None:
     findings = Findings(score, "scores", installed().scores)
     with findings as checked:
         trial = _Trial(findings, findings.params(params))
-        trial.check_steady(sample_corpus().record)
-        awkward = sample_corpus(awkward=True).record
+        tabular = "table" in checked.needs(checked.params.model_validate(trial.params))
+        trial.check_steady((sample_table() if tabular else sample_corpus()).record)
+        awkward = (sample_table() if tabular else sample_corpus(awkward=True)).record
         for what, labels, k in _odd_labels(_themes(awkward)):
             with findings.trying(f"Scoring {what}", "Return None where the score is undefined."):
                 trial.score(awkward, trial.models(awkward, labels, k))
