@@ -42,7 +42,8 @@ def _roles(gaps: bool) -> Array:
     printable = np.array([byte > 127 or (byte > 2 and not chr(byte).isspace()) for byte in range(256)])
     letters = np.array([byte > 127 or chr(byte).isalnum() for byte in range(256)])
     roles = np.zeros((256, 256), np.uint8)
-    roles[np.ix_(list(b"-'`_.&@"), letters)] = kernels.CONTINUES
+    for joiner in b"-'`_.&@":
+        roles[joiner, letters] = kernels.CONTINUES
     roles[ord(","), [*b"0123456789", *range(128, 256)]] = kernels.CONTINUES
     roles[list(b"+#")] = kernels.CONTINUES
     roles[printable if gaps else letters] = kernels.STARTS | kernels.CONTINUES
@@ -82,10 +83,8 @@ class Lexicon:
             bounds = self._starts[seen : self._known + 1]
             self._learn(self._spellings[bounds[0] : bounds[-1]], np.diff(bounds) - 1)
         words, offsets = self._scratch, np.zeros_like(chunks.offsets)
-        starts, values = (
-            np.frombuffer(self._chunk_starts, np.int32),
-            np.frombuffer(self._chunk_words, np.int32),
-        )
+        starts = np.frombuffer(self._chunk_starts, np.int32)
+        values = np.frombuffer(self._chunk_words, np.int32)
         kernels.expand(chunks.values, chunks.offsets, starts, values, words, offsets)
         return Ragged(words[: offsets[-1]].copy(), offsets)
 
