@@ -1,6 +1,7 @@
 """The contract for features: the vectors that a backend sees in place of rows."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
@@ -27,6 +28,17 @@ class FeatureState:
         return checked_array(self.arrays, name, dtype, shape)
 
 
+class Memo:
+    """Costly work that outlives a change to the corpus. Outside a run, as here, nothing is kept."""
+
+    def load(self, name: str) -> FeatureState | None:
+        """What these features last saved under the name."""
+        return None
+
+    def save(self, name: str, state: FeatureState) -> None:
+        """Replace what is under the name. Keep nothing about texts that have left the corpus."""
+
+
 @dataclass(frozen=True, eq=False)
 class FeatureTask(Generic[P]):
     corpus: CorpusRecord
@@ -34,6 +46,9 @@ class FeatureTask(Generic[P]):
     workers: Workers = field(default_factory=Workers)
     trusted: bool = True
     """False when `params` come from a stored run: then download nothing and open no path in them."""
+    without_markup: Callable[[str], str] = str
+    """Blanks the HTML, URLs and addresses in one of `corpus.texts`, as the corpus's text settings say."""
+    memo: Memo = field(default_factory=Memo)
 
 
 class Features(Component, ABC, Generic[P]):

@@ -5,16 +5,20 @@ from functools import partial
 
 from topictk.core.corpus import CorpusRecord
 from topictk.core.errors import InputError
+from topictk.core.features import FeatureState, Memo
+from topictk.core.files import partial_path
 from topictk.core.model import Method
 from topictk.experiment.fitting import Fitter
+from topictk.experiment.guards import answerable
 from topictk.experiment.keys import Keys, key_of
 from topictk.experiment.plan import ModelPlan, Series, plan_model
 from topictk.experiment.results import Results, Sweep
 from topictk.experiment.scoring import unmet_need
 from topictk.experiment.spec import Experiment
 from topictk.experiment.store.bundles import blamed_on
+from topictk.experiment.store.folder import remove
 from topictk.experiment.store.manifest import manifest_path
-from topictk.experiment.store.records import load_features, save_state
+from topictk.experiment.store.records import load_features, load_state, save_state
 from topictk.experiment.store.shelf import Shelf
 from topictk.experiment.vectors import Vectors, vectorise
 from topictk.numerics.threads import Workers
@@ -38,19 +42,46 @@ class Prepared:
         return key_of(self.method_key, series.sample, series.seed if self.fitter.backend.seeded else None, k)
 
 
+@dataclass(frozen=True)
+class _ShelvedMemo(Memo):
+    """In the run folder, being as confidential as the documents. A new version replaces the old one's."""
+
+    shelf: Shelf
+    features: str
+    version: str
+
+    def load(self, name: str) -> FeatureState | None:
+        kept = self.shelf.reuse("features", self._key(name), load_state)
+        if kept is None or kept.info.get("version") != self.version:
+            return None
+        return FeatureState(kept.arrays, kept.info["memo"])
+
+    def save(self, name: str, state: FeatureState) -> None:
+        path = self.shelf.path("features", self._key(name))
+        written = partial_path(path)
+        save_state(written, FeatureState(state.arrays, {"version": self.version, "memo": state.info}))
+        remove(path)
+        written.rename(path)
+
+    def _key(self, name: str) -> str:
+        return key_of("memo", self.features, name)
+
+
 def prepare(
     experiment: Experiment, corpus: CorpusRecord, keys: Keys, workers: Workers, shelf: Shelf | None = None
 ) -> list[Prepared]:
     """Features that the shelf has are not learned again."""
     for score in experiment.scores:
-        if unmet := unmet_need(experiment.registry.scores[score.score], score.params, corpus):
-            raise InputError(unmet)
+        with answerable(f"The score {score.score!r}"):
+            if unmet := unmet_need(experiment.registry.scores[score.score], score.params, corpus):
+                raise InputError(unmet)
     if not len(corpus.active):
         raise InputError("There is nothing to fit: every document is empty or has a missing value.")
     vectors: dict[str, Vectors] = {}
     prepared = []
     for spec in experiment.models:
-        key = keys.features(spec.method)
+        with answerable(f"The fingerprint of the features {spec.method.features!r}"):
+            key = keys.features(spec.method)
         if key not in vectors:
             vectors[key] = _vectors(corpus, spec.method, experiment.registry, workers, shelf, key)
         fitter = Fitter(corpus, vectors[key], spec.method, experiment.registry)
@@ -89,10 +120,10 @@ def stored_fitter(results: Results, sweep: Sweep, registry: Registry, *, trusted
 def _vectors(
     corpus: CorpusRecord, method: Method, registry: Registry, workers: Workers, shelf: Shelf | None, key: str
 ) -> Vectors:
-    state, matrix = (shelf and shelf.reuse("features", key, partial(load_features, rows=corpus.rows))) or (
-        None,
-        None,
-    )
+    stored = shelf.reuse("features", key, partial(load_features, rows=corpus.rows)) if shelf else None
+    state, matrix = stored or (None, None)
     if state is None or matrix is None:
-        return vectorise(corpus, method, registry, workers, state)
+        version = registry.version(registry.features[method.features])
+        memo = shelf and _ShelvedMemo(shelf, method.features, version)
+        return vectorise(corpus, method, registry, workers, state, memo=memo)
     return Vectors(state, matrix)

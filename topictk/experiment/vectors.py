@@ -1,17 +1,19 @@
 """A corpus as one kind of features sees it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
 from topictk.core.backend import Size
-from topictk.core.corpus import CorpusRecord
+from topictk.core.corpus import CorpusRecord, Documents
 from topictk.core.errors import InputError, PluginError
-from topictk.core.features import Features, FeatureState, FeatureTask
+from topictk.core.features import Features, FeatureState, FeatureTask, Memo
 from topictk.core.model import Method
-from topictk.experiment.validation import plain_arrays, plain_json
+from topictk.experiment.guards import Seal, answerable, is_built_in
+from topictk.experiment.validation import plain_arrays, plain_info
 from topictk.numerics.arrays import Ints, Matrix
 from topictk.numerics.threads import Workers, serial_blas
 from topictk.registry import Registry
@@ -51,19 +53,29 @@ def vectorise(
     state: FeatureState | None = None,
     *,
     trusted: bool = True,
+    memo: Memo | None = None,
 ) -> Vectors:
     """Learn the method's features from the corpus or, given what they learned before, only apply them."""
     features = registry.features[method.features]
     check_suited(features, corpus)
-    task = FeatureTask(corpus, features.params.model_validate(method.feature_params), workers, trusted)
+    seal = None
+    if not is_built_in(features):
+        # No fit may see the labels, or metadata that its key doesn't cover.
+        corpus = replace(corpus, documents=Documents(corpus.documents.ids, corpus.documents.problems))
+        seal = Seal([features.name], corpus)
+    params = features.params.model_validate(method.feature_params)
+    task = FeatureTask(corpus, params, workers, trusted, partial(_without_markup, corpus), memo or Memo())
     owner = f"The features {features.name!r}"
-    with serial_blas():
+    with serial_blas(), answerable(owner):
         if state is None:
             learned = features.fit(task)
             if not isinstance(learned, FeatureState):
                 raise PluginError(f"{owner} returned {type(learned).__name__} from fit, not a FeatureState.")
-            state = FeatureState(plain_arrays(learned.arrays, owner), plain_json(learned.info, owner, "info"))
-        return Vectors(state, _checked_matrix(features.transform(state, task), corpus.rows, owner))
+            state = FeatureState(plain_arrays(learned.arrays, owner), plain_info(learned.info, owner))
+        matrix = _checked_matrix(features.transform(state, task), corpus.rows, owner)
+    if seal:
+        seal.check()
+    return Vectors(state, matrix)
 
 
 def check_suited(features: Features[Any], corpus: CorpusRecord) -> None:
@@ -79,6 +91,16 @@ def check_suited(features: Features[Any], corpus: CorpusRecord) -> None:
         )
 
 
+def _without_markup(corpus: CorpusRecord, text: str) -> str:
+    # Imported here, as few features read the texts.
+    from topictk.text.markup import PAD
+    from topictk.text.recipe import Recipe
+    from topictk.text.splitting import Splitter
+
+    splitter = corpus.remember("markup splitter", lambda: Splitter(Recipe.of(corpus)))
+    return splitter.clean(text).replace(PAD, "")
+
+
 def _checked_matrix(matrix: Any, rows: int, owner: str) -> Matrix:
     """The matrix in the one layout that kernels, which check no bounds, can rely on."""
     if not (sp.issparse(matrix) or isinstance(matrix, np.ndarray)) or matrix.dtype.kind not in "biuf":
@@ -87,6 +109,8 @@ def _checked_matrix(matrix: Any, rows: int, owner: str) -> Matrix:
         raise PluginError(f"{owner} returned the shape {matrix.shape} for a corpus of {rows} rows.")
     if sp.issparse(matrix):
         matrix = sp.csr_matrix(matrix, dtype=np.float32)
+        if matrix.nnz and not 0 <= matrix.indices.min() <= matrix.indices.max() < matrix.shape[1]:
+            raise PluginError(f"{owner} returned a sparse matrix with entries outside its columns.")
         if not (matrix.has_canonical_format and matrix.data.all()):
             matrix = matrix.copy()
             matrix.sum_duplicates()
