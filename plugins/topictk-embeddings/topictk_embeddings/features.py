@@ -1,0 +1,33 @@
+"""The declaration of `features: embeddings`."""
+
+from topictk.plugin import Features, FeatureState, FeatureTask, Floats
+from topictk_embeddings.params import EmbeddingsParams
+
+
+class Embeddings(Features[EmbeddingsParams]):
+    """A sentence model's vector of each text, of length 1. The model is downloaded on first use."""
+
+    name = "embeddings"
+    params = EmbeddingsParams
+    needs = "texts"
+    dense = True
+    costly = True
+    references = (
+        "Reimers and Gurevych (2019). Sentence-BERT: Sentence embeddings using Siamese BERT-networks. EMNLP.",
+    )
+
+    def fingerprint(self, params: EmbeddingsParams) -> str:
+        from topictk_embeddings.choice import own_folder
+
+        return own.revision if (own := own_folder(params)) else ""
+
+    def fit(self, task: FeatureTask[EmbeddingsParams]) -> FeatureState:
+        from topictk_embeddings.choice import choose
+
+        return FeatureState(info=choose(task.params, task.corpus, task.workers).model_dump())
+
+    def transform(self, state: FeatureState, task: FeatureTask[EmbeddingsParams]) -> Floats:
+        from topictk_embeddings.choice import chosen
+        from topictk_embeddings.rows import embed
+
+        return embed(chosen(state), task)
