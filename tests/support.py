@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import yaml
 
-from topictk.cli import app
+from topictk.cli.commands import app
 from topictk.cli.process import guarded
 
 TOYS = Path(__file__).parent / "experiment" / "toys.py"

@@ -80,5 +80,5 @@ def test_a_folder_that_is_no_run_is_named(tmp_path, command):
 
 
 def test_help_imports_nothing_heavy():
-    script = "import sys, topictk.cli; print({'numpy', 'pydantic', 'pluggy', 'yaml'} & set(sys.modules))"
+    script = "import sys, topictk.cli.commands; print({'numpy', 'pydantic', 'pluggy', 'yaml'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from tests.registry.test_registry import GOOD
 from topictk import InputError, __version__
-from topictk.cli import app
+from topictk.cli.commands import app
 from topictk.registry import installed, with_local
 
 
@@ -24,6 +24,13 @@ def test_the_list_has_packages_and_parameters_and_names_faults(tmp_path):
     for part in (f"Readers from topictk {__version__}", "dimensions=100", "Backends from mine.py\n  mine "):
         assert part in result.stdout
     assert "broken.py:1: ZeroDivisionError" in result.stderr
+
+
+def test_show_takes_a_local_plugin_before_or_after_it(tmp_path):
+    (tmp_path / "mine.py").write_text(GOOD)
+    option = ("--plugin", tmp_path / "mine.py")
+    for arguments in ((*option, "show", "mine"), ("show", "mine", *option)):
+        assert "from mine.py" in topictk("plugins", *arguments).stdout
 
 
 def test_show_explains_parameters():

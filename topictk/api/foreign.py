@@ -16,8 +16,10 @@ def model_from_labels(corpus: CorpusRecord, labels: ArrayLike) -> ModelRecord:
     given = np.asarray(labels, object)
     if given.shape != (corpus.rows,):
         raise InputError(f"labels has the shape {given.shape}, and the corpus has {corpus.rows} rows.")
-    # NaN is the one value that differs from itself.
-    names = sorted({label for label in given if label is not None and label == label and label != -1})
+    try:
+        names = sorted(set(filter(_is_a_topic, given)))
+    except TypeError:
+        raise InputError("labels must be all numbers or all strings, with -1 or None for no topic.") from None
     if not names:
         raise InputError("labels gives no row a topic.")
     numbers = {name: number for number, name in enumerate(names)}
@@ -44,8 +46,18 @@ def model_from_topic_word(
     return _model(corpus, Fit(top_topics(shares), shares, weights), k)
 
 
+def _is_a_topic(label: object) -> bool:
+    # NaN differs from itself, and pandas' NA won't say.
+    return label is not None and type(label).__name__ != "NAType" and label == label and label != -1
+
+
 def _weights(value: ArrayLike, name: str) -> Floats:
-    weights = np.asarray(value, np.float32)
+    try:
+        weights = np.asarray(value, np.float32)
+    except (TypeError, ValueError):
+        raise InputError(
+            f"{name} must be a dense array of numbers, not this {type(value).__name__}."
+        ) from None
     if weights.ndim != 2 or not weights.size or not np.isfinite(weights).all() or weights.min() < 0:
         raise InputError(f"{name} must be a two-dimensional array of finite weights, none of them negative.")
     return weights

@@ -169,7 +169,9 @@ def fit(
         raise InputError(f"fit takes a Corpus, not a {type(corpus).__name__}. Use Corpus.from_texts first.")
     registry, record, workers = registry or installed(), corpus.record, workers_for(threads)
     method = checked_method(record, registry, backend, params, features)
-    key = ("vectors", id(registry.features[method.features]), repr(method.feature_params))
+    maker = registry.features[method.features]
+    fingerprint = maker.fingerprint(maker.params.model_validate(method.feature_params))
+    key = ("vectors", maker, repr(method.feature_params), fingerprint)
     fitter = Fitter(
         record, record.remember(key, lambda: vectorise(record, method, registry, workers)), method, registry
     )

@@ -1,8 +1,10 @@
 """A run, as Python users and the commands hold it."""
 
 import logging
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -12,15 +14,16 @@ from topictk.api.corpus import Corpus
 from topictk.api.frames import Library, data_frame
 from topictk.api.model import Model
 from topictk.core.errors import InputError
+from topictk.core.model import one_hot
 from topictk.experiment.config import load_experiment
 from topictk.experiment.editing import choose_k, name_topic
-from topictk.experiment.ingest import input_files, read_new
+from topictk.experiment.guards import answerable
+from topictk.experiment.ingest import read_new
 from topictk.experiment.preparation import stored_fitter
 from topictk.experiment.results import Results
 from topictk.experiment.runner import finished
 from topictk.experiment.store.folder import check_output_safe, inside, locked
 from topictk.experiment.store.manifest import open_run
-from topictk.readers.settings import CorpusSettings
 from topictk.registry import Registry, with_files
 from topictk.report.csvfile import write_csv
 from topictk.report.folder import write_outputs
@@ -54,7 +57,7 @@ class Run:
         """One sentence for each kind of fit or score that failed."""
         return self.results.failures
 
-    @cached_property
+    @property
     def corpus(self) -> Corpus:
         return Corpus(self.results.corpus, self._registry)
 
@@ -88,8 +91,7 @@ class Run:
         """Write what is sent to others into the run's export folder, and list it."""
         from topictk.report.export import export_run
 
-        with locked(self.folder):
-            self.results = open_run(self.folder)
+        with self._held():
             return export_run(self.results, inside(self.folder, "export"), with_text=with_text)
 
     def predict_file(
@@ -97,12 +99,16 @@ class Run:
     ) -> None:
         """Assign a file's documents, and write the columns of documents.csv. Keys are those of `corpus:`."""
         fitted, registry, data, output = self.model(model, k), self._registry, Path(data), Path(output)
+        check_output_safe(output, self.folder, self.models, data)
         new = read_new(self.results.corpus, data, registry, workers_for(None), **corpus_keys)
-        inputs = input_files(
-            CorpusSettings.model_validate({"path": str(data), **corpus_keys}).resolved(Path()), registry
-        )
-        check_output_safe(output, self.folder, self.models, inputs)
-        write_csv(output, document_table(new, fitted.assign(new), fitted.names))
+        with answerable(f"The prediction by {self.results.sweep(model).name}"):
+            assigned = fitted.assign(new)
+        # The columns are the run's, however these documents were split or assigned.
+        soft = fitted.record.doc_topic is not None or self.results.corpus.has_passages
+        if soft and assigned.doc_topic is None:
+            assigned = replace(assigned, doc_topic=one_hot(assigned.labels, fitted.k))
+        table = document_table(new, assigned, fitted.names)
+        write_csv(output, {name: cells for name, cells in table.items() if soft or "share_" not in name})
 
     def frame(self, table: str = "scores", library: Library = "pandas") -> Any:
         """The scores or the vocabulary as a data frame. A model has its own tables."""
@@ -124,13 +130,19 @@ class Run:
 
         return methods_paragraph(self.results, self.results.sweep(model).name)
 
-    def _rewrite(self, edit: Callable[[Results], None]) -> None:
+    @contextmanager
+    def _held(self) -> Iterator[None]:
         with locked(self.folder):
             # A topic's number means what it meant when this run was opened.
             if _fits(current := open_run(self.folder)) != _fits(self.results):
                 raise InputError(f"The run in {self.folder} has changed since it was opened. Load it again.")
-            edit(current)
-            self.results = open_run(self.folder, current.corpus)
+            self.results = current
+            yield
+
+    def _rewrite(self, edit: Callable[[Results], None]) -> None:
+        with self._held():
+            edit(self.results)
+            self.results = open_run(self.folder, self.results.corpus)
             write_outputs(self.results)
 
     def _repr_html_(self) -> str:

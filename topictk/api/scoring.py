@@ -55,9 +55,13 @@ def score_topics(
 
 
 def _same(a: Corpus, b: Corpus) -> bool:
-    return a.record is b.record or (
-        a.vocabulary == b.vocabulary and np.array_equal(a.counts.indptr, b.counts.indptr)
-    )
+    """Apart from the ids and the metadata, which may have been added since."""
+    if a.record is b.record:
+        return True
+    if a.vocabulary != b.vocabulary or a.counts.shape != b.counts.shape or (a.counts != b.counts).nnz:
+        return False
+    tables = [corpus.record.table.values if corpus.record.table else np.empty(0) for corpus in (a, b)]
+    return np.array_equal(tables[0], tables[1], equal_nan=True)
 
 
 def _replicates(model: Model, workers: Workers) -> list[ModelRecord]:

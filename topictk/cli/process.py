@@ -1,18 +1,25 @@
 """What every command shares: where messages go, and which exit status each ending has."""
 
+import errno
 import logging
-import os
 import sys
+import threading
 from collections.abc import Callable, Iterable
-from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
 from topictk.core.errors import InputError, TopictkError, printable
+from topictk.core.files import PARTIAL
 
 FAILED = 1
 USERS_FAULT = 2
-INTERRUPTED = 130
+
+interrupted = threading.Event()
+"""Set by Ctrl-C, which libraries may turn into errors of their own that are not worth a message."""
+
+_NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
+_NO_LEAVE = {errno.EACCES, errno.EPERM, errno.EROFS}
+_BAD_PATH = {errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EEXIST, errno.ENAMETOOLONG, errno.ELOOP}
 
 
 class _ToStandardError(logging.Handler):
@@ -21,7 +28,8 @@ class _ToStandardError(logging.Handler):
 
 
 def say(message: str) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
+    if not interrupted.is_set():
+        print(printable(message), file=sys.stderr, flush=True)
 
 
 def display(parts: Iterable[Any]) -> None:
@@ -43,15 +51,9 @@ def guarded(command: Callable[[], object]) -> int:
     logger = logging.getLogger("topictk")
     logger.handlers, logger.propagate = [_ToStandardError()], False
     logger.setLevel(logging.INFO)
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
     try:
         command()
     except SystemExit as ending:
-        if ending.code == INTERRUPTED:
-            say("Stopped. Finished fits are kept: run the same command to resume.")
-            # A thread may be in a long kernel, or compiling one. None of them writes to the run.
-            os._exit(INTERRUPTED)
         return int(ending.code or 0)
     except TopictkError as error:
         say(str(error))
@@ -60,6 +62,21 @@ def guarded(command: Callable[[], object]) -> int:
         say("Memory ran out. Finished fits are kept: try --threads 1, or fewer words or documents.")
         return FAILED
     except OSError as error:
-        say(f"A file could not be read or written ({error}). Is the disk full? Finished fits are kept.")
-        return FAILED
+        say(_about_a_file(error))
+        return USERS_FAULT if error.errno in _NO_LEAVE | _BAD_PATH else FAILED
     return 0
+
+
+def _about_a_file(error: OSError) -> str:
+    path = error.filename2 or error.filename
+    # A file that is being written has a passing name, which would mean nothing to the user.
+    place = str(path).partition(PARTIAL)[0] or "this folder"
+    fault = f"Can't use {place}" if path else "A file could not be read or written"
+    fault += f": {error.strerror or error}."
+    if error.errno in _NO_LEAVE:
+        return f"{fault} Change its permissions, or work in a folder of your own."
+    if error.errno in _BAD_PATH:
+        return f"{fault} Check the path."
+    # NumPy reports a short write without a number.
+    mend = "Make room on the disk, and run" if error.errno in (*_NO_ROOM, None) else "Run"
+    return f"{fault} Finished fits are kept. {mend} the same command again."

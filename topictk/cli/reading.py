@@ -9,7 +9,7 @@ from topictk.cli.process import display, nearby, say
 
 RunFolder = Annotated[Path, typer.Argument(metavar="RUN", help="A run folder.")]
 OtherK = Annotated[
-    int | None, typer.Option("--k", "-k", help="Another k of the sweep.", show_default="the chosen k")
+    int | None, typer.Option("--k", "-k", min=1, help="Another k of the sweep.", show_default="the chosen k")
 ]
 
 

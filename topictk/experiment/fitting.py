@@ -113,7 +113,7 @@ class Fitter:
         self, corpus: CorpusRecord, matrix: Matrix, rows: Ints, k: int, seed: int, workers: Workers
     ) -> Task[Any]:
         if corpus is self.corpus and rows is corpus.active:
-            matrix = self._active_matrix
+            matrix = self.active_matrix
         else:
             matrix = take_rows(matrix, rows)
         features, metadata, metrics = self.method.features, self.backend.metadata, self.registry.metrics
@@ -133,12 +133,12 @@ class Fitter:
         return checked_fit(fit, name, task.matrix.shape[0], len(task.vocabulary), k)[0]
 
     @cached_property
-    def _active_matrix(self) -> Matrix:
+    def active_matrix(self) -> Matrix:
         return take_rows(self.vectors.matrix, self.corpus.active)
 
     def _model(self, result: object, rows: Ints, k: int, seed: int) -> ModelRecord:
         fit, k = checked_fit(result, self.method.backend, len(rows), len(self.corpus.vocabulary), k)
-        model = to_model(self.corpus, rows, fit, largest_first(fit, k), self.method, seed)
+        model = to_model(self.corpus, rows, fit, largest_first(self.corpus, rows, fit, k), self.method, seed)
         return replace(model, notes=[*model.notes, *_cautions(model)])
 
     def _nearest_centres(self, model: ModelRecord, matrix: Matrix) -> Ints:

@@ -1,21 +1,23 @@
 """Jobs: pure functions of the corpus, so that threads and Dask workers run the same code."""
 
-import traceback
-from collections.abc import Mapping
+import copy
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TypeAlias
 
 from topictk.analysis.matching import most_typical, recurrence
-from topictk.core.errors import InputError, TopictkError
+from topictk.core.errors import InputError
 from topictk.core.model import ModelRecord
 from topictk.core.score import Scored
 from topictk.experiment.fitting import Fitter
+from topictk.experiment.guards import Seal, answerable, cause_of, is_built_in
+from topictk.experiment.memory import MemoryGate
 from topictk.experiment.plan import Series
 from topictk.experiment.samples import sample_rows
 from topictk.experiment.scoring import compute_score
 from topictk.experiment.spec import ScoreSpec
-from topictk.numerics.threads import Workers, serial_blas
+from topictk.features.points import points
+from topictk.numerics.threads import Stopped, Workers, serial_blas
 
 Fitters: TypeAlias = Mapping[str, Fitter]
 """By the model's name. It is all that a worker holds."""
@@ -28,11 +30,7 @@ class Failure:
 
     @classmethod
     def of(cls, error: BaseException) -> "Failure":
-        if isinstance(error, TopictkError):
-            return cls(str(error), isinstance(error, InputError))
-        frames = traceback.extract_tb(error.__traceback__)
-        place = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
-        return cls(f"{type(error).__name__}: {error}{place}")
+        return cls(cause_of(error), isinstance(error, InputError))
 
 
 @dataclass(frozen=True)
@@ -107,11 +105,14 @@ class ScoreJob:
                 scores[key] = Scored(None)
                 continue
             model, others = self.fits[series or shown or self.candidates[0]], () if series else replicates
+            if not is_built_in(fitter.registry.scores[score.score]):
+                # The next score sees the same fits.
+                model, others = copy.deepcopy((model, others))
             try:
                 scores[key] = compute_score(
                     score.score, score.params, fitter.corpus, model, fitter.registry, workers, others
                 )
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 scores[key] = Failure.of(error)
         return Judged(review, scores)
 
@@ -120,9 +121,40 @@ Job: TypeAlias = FitJob | ScoreJob
 Outcome: TypeAlias = dict[int, ModelRecord] | Judged | Failure
 
 
-def attempt(job: Job, fitters: Fitters, workers: Workers) -> Outcome:
-    """A plugin may raise anything, or call sys.exit, and the other jobs must still finish."""
-    try:
-        return job.run(fitters, workers)
-    except (Exception, SystemExit) as error:
-        return Failure.of(error)
+class Bench:
+    """Where jobs are run: on this machine, or on one Dask worker."""
+
+    def __init__(self, fitters: Fitters, plugins: Sequence[str]) -> None:
+        """`plugins` names the components in use that are not topictk's own."""
+        self._fitters = fitters
+        self._gate = MemoryGate()
+        self._seals = {
+            name: Seal(
+                plugins, fitter.corpus, [fitter.vectors.matrix, fitter.active_matrix, points(fitter.corpus)]
+            )
+            for name, fitter in fitters.items()
+            if plugins
+        }
+
+    def room_for(self, job: Job) -> int:
+        """How many such jobs fit in memory at once."""
+        return self._gate.room_for(self._memory(job))
+
+    def run(self, job: Job, workers: Workers) -> Outcome:
+        """A job's own failure is an outcome, as the others must still finish. What is raised ends the run."""
+        outcome: Outcome
+        with self._gate.admitted(self._memory(job)):
+            workers.progress()
+            try:
+                outcome = job.run(self._fitters, workers)
+            except Stopped:
+                raise
+            except BaseException as error:
+                outcome = Failure.of(error)
+        if seal := self._seals.get(job.model):
+            seal.check()
+        return outcome
+
+    def _memory(self, job: Job) -> int:
+        with answerable(f"The estimate of memory for {job.model}"):
+            return job.memory(self._fitters)

@@ -2,13 +2,16 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
+from topictk.core.component import Component
 from topictk.core.corpus import CorpusRecord
 from topictk.core.model import Method
+from topictk.experiment.guards import is_built_in
 from topictk.experiment.spec import ScoreSpec
 from topictk.experiment.store.corpus import corpus_parts
 from topictk.registry import Registry
@@ -18,15 +21,30 @@ _REVISION = 1
 
 
 def key_of(*parts: Any) -> str:
-    """Parts are JSON values or arrays."""
+    """Parts are JSON values or arrays. The order of a mapping counts, as it may to whoever reads it."""
     digest = hashlib.sha256(b"%d" % _REVISION)
     for part in parts:
         if isinstance(part, np.ndarray):
             digest.update(f"{part.dtype.str}{part.shape}".encode())
             digest.update(np.ascontiguousarray(part).ravel().data)
         else:
-            digest.update(json.dumps(part, sort_keys=True).encode() + b"\n")
+            digest.update(json.dumps(part).encode() + b"\n")
     return digest.hexdigest()[:24]
+
+
+def method_parts(method: Method, registry: Registry) -> list[Component]:
+    """The components that a fit calls."""
+    backend = registry.backends[method.backend]
+    starts = [registry.backends[name] for name in backend.starts_from if name in registry.backends]
+    return [backend, *_metric(method.params, registry), *starts]
+
+
+def score_parts(score: ScoreSpec, registry: Registry) -> list[Component]:
+    return [registry.scores[score.score], *_metric(score.params, registry)]
+
+
+def _metric(params: Mapping[str, Any], registry: Registry) -> list[Component]:
+    return [metric] if (metric := registry.metrics.get(str(params.get("metric")))) else []
 
 
 class Keys:
@@ -36,6 +54,7 @@ class Keys:
         self._registry = registry
         fields, arrays = corpus_parts(corpus)
         self._texts = key_of(arrays.pop("texts.values", None), arrays.pop("texts.offsets", None))
+        self._sources = key_of(self._texts, fields["ids"], corpus.language)
         self._metadata = {"time": key_of(arrays.pop("time")), "groups": key_of(fields["groups"])}
         self._content = key_of(corpus.vocabulary, fields["table"], corpus.active, *arrays.values())
         self.corpus = key_of(self._content, self._texts, self._metadata, fields)
@@ -43,19 +62,17 @@ class Keys:
     def features(self, method: Method) -> str:
         features = self._registry.features[method.features]
         fingerprint = features.fingerprint(features.params.model_validate(method.feature_params))
-        texts = self._texts if features.needs == "texts" else None
+        # Other people's features are shown the texts and the ids, and may look vectors up by either.
+        texts = None if is_built_in(features) and features.needs != "texts" else self._sources
         version = self._registry.version(features)
         return key_of(self._content, texts, method.features, version, method.feature_params, fingerprint)
 
     def method(self, method: Method, features_key: str) -> str:
-        registry, backend = self._registry, self._registry.backends[method.backend]
-        metadata = [self._metadata[name] for name in backend.metadata]
-        metric = registry.metrics.get(str(method.params.get("metric")))
-        parts = (backend, metric, *map(registry.backends.get, backend.starts_from))
-        versions = [registry.version(part) for part in parts if part is not None]
+        metadata = [self._metadata[name] for name in self._registry.backends[method.backend].metadata]
+        versions = list(map(self._registry.version, method_parts(method, self._registry)))
         return key_of(features_key, asdict(method), versions, metadata)
 
     def score(self, score: ScoreSpec, *fit_keys: str) -> str:
         """A score may read anything in the corpus."""
-        version = self._registry.version(self._registry.scores[score.score])
-        return key_of(self.corpus, score.score, version, score.params, fit_keys)
+        versions = list(map(self._registry.version, score_parts(score, self._registry)))
+        return key_of(self.corpus, score.score, versions, score.params, fit_keys)

@@ -4,21 +4,22 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+
+from pydantic import TypeAdapter
 
 from topictk.core.model import ModelRecord
 from topictk.core.score import Scored
 from topictk.experiment.jobs import Failure, FitJob, Job, Judged, Outcome, Review, ScoreJob
 from topictk.experiment.keys import Keys, key_of
-from topictk.experiment.plan import Series
+from topictk.experiment.plan import FOUND_K, Series
 from topictk.experiment.preparation import Prepared
 from topictk.experiment.samples import ALL, TRAINING
 from topictk.experiment.spec import ScoreSpec
-from topictk.experiment.store.bundles import blamed_on, read_sealed, write_sealed
+from topictk.experiment.store.bundles import blamed_on, read_sealed, require, write_sealed
 from topictk.experiment.store.records import load_model, save_model
 from topictk.experiment.store.shelf import Shelf
 
-Value = TypeVar("Value")
+_REVIEW, _SCORED = TypeAdapter(Review), TypeAdapter(Scored)
 
 
 @dataclass(frozen=True)
@@ -69,34 +70,26 @@ class Ledger:
         return steps + self._score_steps(self.prepared.plan.ks)
 
     def _fit_steps(self, series: Series, ks: tuple[int, ...]) -> Iterator[Step]:
-        corpus = self.prepared.fitter.corpus
         for k in ks:
-            if model := self._shelf.reuse(
-                "fits", self.prepared.fit_key(series, k), lambda at: load_model(at, corpus)
-            ):
+            if model := self._shelf.reuse("fits", self.prepared.fit_key(series, k), partial(self._read, k)):
                 self.fits[series, k] = FitFacts(model.k, model.notes)
             else:
                 self._awaited[k].add(series)
         missing = tuple(k for k in ks if (series, k) not in self.fits)
         if not self.prepared.fitter.backend.cuts:
-            for k in missing:
-                yield Step(
-                    partial(FitJob, self.prepared.name, series, (k,)),
-                    partial(self._fitted, series, (k,)),
-                    k + 10,
-                )
+            yield from (self._fit_step(series, (k,), k + 10) for k in missing)
         elif missing:
-            stored = max(set(ks) - set(missing), default=None)
+            yield self._fit_step(series, missing, 150, max(set(ks) - set(missing), default=None))
 
-            def make() -> Job:
-                return FitJob(
-                    self.prepared.name,
-                    series,
-                    missing,
-                    None if stored is None else self._load(series, stored),
-                )
+    def _fit_step(self, series: Series, ks: tuple[int, ...], weight: int, tree_k: int | None = None) -> Step:
+        """With `tree_k`, the stored fit at that k is cut."""
 
-            yield Step(make, partial(self._fitted, series, missing), 150)
+        def make() -> Job:
+            return FitJob(
+                self.prepared.name, series, ks, None if tree_k is None else self._load(series, tree_k)
+            )
+
+        return Step(make, partial(self._fitted, series, ks), weight)
 
     def _fitted(self, series: Series, ks: tuple[int, ...], outcome: Outcome) -> list[Step]:
         for k in ks:
@@ -123,11 +116,13 @@ class Ledger:
         review_key = key_of(
             [(series.seed, fit_key(series)) for series in candidates], list(map(fit_key, replicates))
         )
-        judgement = self.judgements[k] = Judgement({}, review_key, self._stored(review_key, Review))
+        sizes = {series.seed: self.fits[series, k].k for series in candidates}
+        review = self._shelf.reuse("scores", review_key, partial(_read_review, sizes))
+        judgement = self.judgements[k] = Judgement({}, review_key, review)
         for score, series in self._score_slots(k):
             key = self._keys.score(score, review_key if series is None else fit_key(series))
             judgement.slots.setdefault(key, []).append((score, series))
-            if stored := self._stored(key, Scored):
+            if stored := self._shelf.reuse("scores", key, partial(_read_score, k)):
                 judgement.scores[key] = stored
         wanted = {key: slots[0] for key, slots in judgement.slots.items() if key not in judgement.scores}
         if judgement.review and not wanted:
@@ -174,13 +169,26 @@ class Ledger:
         return [Series(ALL, seed) for seed in self.prepared.plan.seeds if (Series(ALL, seed), k) in self.fits]
 
     def _load(self, series: Series, k: int) -> ModelRecord:
-        return load_model(
-            self._shelf.path("fits", self.prepared.fit_key(series, k)), self.prepared.fitter.corpus
-        )
+        return self._read(k, self._shelf.path("fits", self.prepared.fit_key(series, k)))
 
-    def _stored(self, key: str, record: Callable[..., Value]) -> Value | None:
-        def read(path: Path) -> Value:
-            with blamed_on(path):
-                return record(**read_sealed(path))
+    def _read(self, k: int, path: Path) -> ModelRecord:
+        model = load_model(path, self.prepared.fitter.corpus)
+        with blamed_on(path):
+            require(k in (FOUND_K, model.k), "it has another k")
+        return model
 
-        return self._shelf.reuse("scores", key, read)
+
+def _read_review(sizes: dict[int, int], path: Path) -> Review:
+    """`sizes` has the k of each seed that may be shown."""
+    with blamed_on(path):
+        review = _REVIEW.validate_python(read_sealed(path))
+        require(review.seed in sizes, "it shows another seed")
+        require(review.recurrence is None or len(review.recurrence) == sizes[review.seed], "it has another k")
+        return review
+
+
+def _read_score(k: int, path: Path) -> Scored:
+    with blamed_on(path):
+        scored = _SCORED.validate_python(read_sealed(path))
+        require(scored.per_topic is None or k in (FOUND_K, len(scored.per_topic)), "it has another k")
+        return scored

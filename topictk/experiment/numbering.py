@@ -57,13 +57,17 @@ def to_fit(model: ModelRecord) -> Fit:
     )
 
 
-def largest_first(fit: Fit, k: int) -> Ints:
-    """The fit's topics by size. Among equals, the one whose first row comes first leads."""
+def largest_first(corpus: CorpusRecord, rows: Ints, fit: Fit, k: int) -> Ints:
+    """The fit's topics by size, with the duplicates left out of it. Among equals, the first row's leads."""
     assert fit.labels is not None
+    sizes = topic_sizes(fit.labels, fit.doc_topic, k)
+    if corpus.copy_of is not None:
+        copies = np.searchsorted(rows, corpus.copy_of[np.isin(corpus.copy_of, rows)])
+        sizes += topic_sizes(fit.labels[copies], None if fit.doc_topic is None else fit.doc_topic[copies], k)
     present, first_rows = np.unique(fit.labels, return_index=True)
     first = np.full(k + 1, len(fit.labels))
     first[present] = first_rows
-    return np.lexsort((first[:k], -topic_sizes(fit.labels, fit.doc_topic, k))).astype(np.int32)
+    return np.lexsort((first[:k], -sizes)).astype(np.int32)
 
 
 def spread(

@@ -1,13 +1,11 @@
 """Running jobs on this machine's threads."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from typing import Protocol
 
-from topictk.experiment.jobs import Fitters, Job, Outcome, attempt
-from topictk.experiment.memory import MemoryGate
+from topictk.experiment.jobs import Bench, Job, Outcome
 from topictk.numerics.threads import Workers
 
 
@@ -20,10 +18,9 @@ class Pool(Protocol):
 
 
 class ThreadPool:
-    def __init__(self, fitters: Fitters, threads: int) -> None:
-        self._fitters = fitters
+    def __init__(self, bench: Bench, threads: int) -> None:
+        self._bench = bench
         self._threads = threads
-        self._gate = MemoryGate()
         self._stop = threading.Event()
         self._executor = ThreadPoolExecutor(threads, "topictk-job")
 
@@ -39,19 +36,6 @@ class ThreadPool:
         self._executor.shutdown(wait=False, cancel_futures=True)
 
     def _run(self, job: Job, alone: bool, on_progress: Callable[[float], None]) -> Outcome:
-        needed = job.memory(self._fitters)
         # A job that leaves room for few others takes their threads.
-        threads = self._threads if alone else max(self._threads // self._gate.room_for(needed), 1)
-        workers = Workers(threads, on_progress, self._stop)
-        with self._gate.admitted(needed):
-            workers.progress()
-            return attempt(job, self._fitters, workers)
-
-
-@contextmanager
-def thread_pool(fitters: Fitters, threads: int) -> Iterator[Pool]:
-    pool = ThreadPool(fitters, threads)
-    try:
-        yield pool
-    finally:
-        pool.close()
+        threads = self._threads if alone else max(self._threads // self._bench.room_for(job), 1)
+        return self._bench.run(job, Workers(threads, on_progress, self._stop))

@@ -3,19 +3,22 @@
 import logging
 import platform
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
+from topictk.core.component import Component
 from topictk.core.corpus import CorpusRecord
 from topictk.core.errors import FitError, InputError
 from topictk.core.files import partial_path
 from topictk.experiment.cluster import check_workers, cluster_pool, connected
 from topictk.experiment.conclusion import about, conclude, failure_sentences, sweep_notes
+from topictk.experiment.guards import answerable, is_built_in
 from topictk.experiment.ingest import input_files, read_corpus
-from topictk.experiment.keys import Keys
+from topictk.experiment.jobs import Bench
+from topictk.experiment.keys import Keys, method_parts, score_parts
 from topictk.experiment.ledger import Ledger
-from topictk.experiment.pool import thread_pool
+from topictk.experiment.pool import ThreadPool
 from topictk.experiment.preparation import Prepared, prepare, save_features
 from topictk.experiment.progress import Progress
 from topictk.experiment.results import Results
@@ -41,7 +44,8 @@ def finished(
     inputs = (*experiment.inputs, *input_files(experiment.corpus, experiment.registry))
     check_inputs_safe(folder, [model.name for model in experiment.models], inputs)
     with ExitStack() as held:
-        packages = _packages(experiment)
+        users = _components(experiment)
+        packages = _packages(experiment, users)
         if client := scheduler and held.enter_context(connected(scheduler)):
             check_workers(client, packages)
         held.enter_context(claimed(folder))
@@ -72,8 +76,12 @@ def finished(
         progress.stage(_fitting_title(ledgers))
         if steps:
             fitters = {model.name: model.fitter for model in models}
-            with cluster_pool(client, fitters, packages) if client else thread_pool(fitters, threads) as pool:
-                work_through(steps, pool, progress)
+            plugins = sorted({user.name for user in users if not is_built_in(user)})
+            if client:
+                work_through(steps, cluster_pool(client, fitters, plugins, packages), progress)
+            else:
+                with closing(ThreadPool(Bench(fitters, plugins), threads)) as pool:
+                    work_through(steps, pool, progress)
         write_manifest(folder, _manifest(experiment, corpus, keys, ledgers, packages))
         shelf.keep_only_corpus(keys.corpus)
         yield open_run(folder, corpus)
@@ -97,22 +105,28 @@ def _spool(folder: Path) -> Iterator[Path]:
         remove(spool)
 
 
-def _packages(experiment: Experiment) -> dict[str, str]:
-    """The versions of all that the experiment's results rest on."""
+def _components(experiment: Experiment) -> list[Component]:
+    """All that the experiment's jobs call."""
     registry = experiment.registry
-    used = [
-        *(registry.backends[model.method.backend] for model in experiment.models),
-        *(registry.scores[score.score] for score in experiment.scores),
+    return [
+        *(part for model in experiment.models for part in method_parts(model.method, registry)),
+        *(part for score in experiment.scores for part in score_parts(score, registry)),
         *(registry.features[model.method.features] for model in experiment.models),
     ]
-    plugins = {origin.package: origin.version for origin in map(registry.origin, used) if not origin.local}
+
+
+def _packages(experiment: Experiment, used: list[Component]) -> dict[str, str]:
+    """The versions of all that the experiment's results rest on."""
+    origins = map(experiment.registry.origin, used)
+    plugins = {origin.package: origin.version for origin in origins if not origin.local}
     return {name: version(name) for name in _NUMERIC_PACKAGES} | plugins
 
 
 def _check_memory(ledgers: list[Ledger]) -> None:
     for ledger in ledgers:
         if ledger.reused < ledger.prepared.plan.fits:
-            ledger.prepared.fitter.check(max(ledger.prepared.plan.ks))
+            with answerable(f"The estimate of memory for {ledger.prepared.name}"):
+                ledger.prepared.fitter.check(max(ledger.prepared.plan.ks))
 
 
 def _fitting_title(ledgers: list[Ledger]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import partial
 
-from topictk.experiment.jobs import Failure, Outcome
+from topictk.experiment.jobs import Outcome
 from topictk.experiment.ledger import Step
 from topictk.experiment.pool import Pool
 from topictk.experiment.progress import Progress
@@ -32,8 +32,7 @@ def work_through(steps: Iterable[Step], pool: Pool, progress: Progress) -> None:
         ended = {future: running.pop(future) for future in wait(running, 0.2, FIRST_COMPLETED).done}
         start_steps()
         for future, step in ended.items():
-            error = future.exception()
-            due.extendleft(step.finish(Failure.of(error) if error else future.result()))
+            due.extendleft(step.finish(future.result()))
             finished += step.weight
             done.pop(id(step), None)
         ended.clear()

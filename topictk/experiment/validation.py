@@ -2,10 +2,13 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import asdict
+from functools import cache
 from typing import Any
 
 import numpy as np
+from pydantic import TypeAdapter, ValidationError
 
 from topictk.core.errors import PluginError
 from topictk.core.fit import Fit, View
@@ -22,7 +25,12 @@ def checked_fit(fit: Any, backend: str, rows: int, words: int, k: int) -> tuple[
         raise PluginError(f"{owner} returned {type(fit).__name__}, not a Fit.")
     if fit.labels is None and fit.doc_topic is None:
         raise PluginError(f"{owner} returned a Fit with neither labels nor doc_topic.")
-    k = k or _found_k(fit)
+    if not k and not 0 < (k := _found_k(fit)) <= (rows if fit.doc_topic is None else k):
+        raise PluginError(f"{owner} found {k} topics in {rows} rows. Number them from 0, without gaps.")
+    if not isinstance(fit.metric, str | None):
+        raise PluginError(f"{owner} returned a metric that is {type(fit.metric).__name__}, not a name.")
+    if not isinstance(fit.notes, list | tuple) or not isinstance(fit.views, list | tuple):
+        raise PluginError(f"{owner} returned notes or views that are not a list.")
     doc_topic = None if fit.doc_topic is None else checked_shares(fit.doc_topic, owner, rows, k)
     if fit.labels is None and doc_topic is not None:
         labels = top_topics(doc_topic)
@@ -32,7 +40,7 @@ def checked_fit(fit: Any, backend: str, rows: int, words: int, k: int) -> tuple[
     views = [_checked_view(view, owner, k) for view in fit.views]
     if len({view.name for view in views}) < len(views):
         raise PluginError(f"{owner} returned two views with one name.")
-    arrays, info = plain_arrays(fit.arrays, owner), plain_json(fit.info, owner, "info")
+    arrays, info = plain_arrays(fit.arrays, owner), plain_info(fit.info, owner)
     if "linkage" in arrays and not is_tree(arrays["linkage"], rows):
         raise PluginError(f"{owner} returned a linkage that is not SciPy's matrix over all {rows} rows.")
     return Fit(labels, doc_topic, topic_word, arrays, info, fit.metric, views, list(map(str, fit.notes))), k
@@ -70,15 +78,23 @@ def is_tree(linkage: Array, leaves: int) -> bool:
 
 
 def plain_arrays(arrays: Any, owner: str) -> dict[str, Array]:
+    if not isinstance(arrays, Mapping):
+        raise PluginError(f"{owner} returned arrays as {type(arrays).__name__}, not a dict.")
     for name, array in arrays.items():
         if not (isinstance(name, str) and _NAME.fullmatch(name)):
             raise PluginError(f"{owner} named an array {name!r}. Use lower-case letters, digits and _.")
         if not isinstance(array, np.ndarray) or array.dtype.kind not in "biuf":
             raise PluginError(f"{owner} returned arrays[{name!r}], which is not a NumPy array of numbers.")
-    return {name: np.asarray(array, order="C") for name, array in arrays.items()}
+    return {name: np.asarray(array, array.dtype.newbyteorder("="), "C") for name, array in arrays.items()}
 
 
-def plain_json(value: Any, owner: str, what: str) -> Any:
+def plain_info(info: Any, owner: str) -> dict[str, Any]:
+    if not isinstance(info, dict):
+        raise PluginError(f"{owner} returned info as {type(info).__name__}, not a dict.")
+    return dict(_plain_json(info, owner, "info"))
+
+
+def _plain_json(value: Any, owner: str, what: str) -> Any:
     """The value as it will be after saving and loading, so that a fresh fit and a stored one behave alike."""
     try:
         return json.loads(json.dumps(value, allow_nan=False, default=_from_numpy))
@@ -94,7 +110,7 @@ def _from_numpy(value: object) -> Any:
 
 def _found_k(fit: Fit) -> int:
     if fit.doc_topic is not None:
-        return int(np.shape(fit.doc_topic)[-1])
+        return int(np.shape(fit.doc_topic)[1]) if np.ndim(fit.doc_topic) == 2 else 1
     labels = np.asarray(fit.labels)
     return max(int(labels.max(initial=0)) + 1, 1) if labels.dtype.kind in "iu" else 1
 
@@ -114,11 +130,22 @@ def _weights(value: Any, owner: str, what: str, shape: tuple[int, int]) -> Float
 def _checked_view(view: Any, owner: str, k: int) -> View:
     if not isinstance(view, View):
         raise PluginError(f"{owner} returned {type(view).__name__} among its views, not a View.")
-    fields = plain_json(asdict(view), owner, f"the view {view.name!r}")
-    plain = View(**fields | {"topic_columns": tuple(view.topic_columns)})
+    fields = _plain_json(asdict(view), owner, f"the view {view.name!r}")
+    try:
+        plain = _view_fields().validate_python(fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise PluginError(
+            f"{owner} returned the view {view.name!r}. Its {first['loc'][0]}: {first['msg']}."
+        ) from None
     if fault := view_fault(plain, k):
         raise PluginError(f"{owner} returned the view {view.name!r}, {fault}.")
     return plain
+
+
+@cache
+def _view_fields() -> TypeAdapter[View]:
+    return TypeAdapter(View)
 
 
 def view_fault(view: View, k: int) -> str | None:
@@ -126,6 +153,8 @@ def view_fault(view: View, k: int) -> str | None:
         return f"whose name must be lower-case letters, digits and _, and none of {sorted(_OWN_TABLES)}"
     if len({len(column) for column in view.columns.values()}) != 1:
         return "whose columns differ in length"
+    if any(isinstance(cell, list | dict) for column in view.columns.values() for cell in column):
+        return "whose cells hold more than numbers and strings"
     for name in (*view.topic_columns, view.x, view.y, view.color, view.panel):
         if name is not None and name not in view.columns:
             return f"which has no column {name!r}"

@@ -19,6 +19,7 @@ FORMAT = 1
 RECORD = "record.json"
 
 _ARRAY_NAME = re.compile(r"[a-z][a-z0-9_.]*")
+_SEALED = re.compile(rb'{\s*"format": \d+,\s*"sha256": "')
 # Each map holds a file open, so only large arrays are mapped.
 _MAPPED_FROM = 1 << 23
 
@@ -37,7 +38,7 @@ def blamed_on(path: Path) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         raise DamagedError(path, "it is missing") from None
     except (
         ValueError,
@@ -59,6 +60,14 @@ def require(condition: object, fault: str) -> None:
 def write_sealed(path: Path, content: Any) -> None:
     with replacing(path) as partial:
         partial.write_text(_sealed(content), "ascii")
+
+
+def looks_sealed(path: Path) -> bool:
+    """Whether topictk wrote this file, whatever has become of its content since."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return bool(_SEALED.match(file.read(100)))
 
 
 def read_sealed(path: Path) -> Any:

@@ -57,19 +57,23 @@ def corpus_parts(corpus: CorpusRecord) -> tuple[dict[str, Any], dict[str, Array 
         "dropped": [vars(word) for word in corpus.dropped],
         "notes": corpus.notes,
     }
+    return fields, corpus_arrays(corpus)
+
+
+def corpus_arrays(corpus: CorpusRecord) -> dict[str, Array | None]:
     arrays = {
         "counts.values": corpus.counts.data,
         "counts.words": corpus.counts.indices,
         "counts.offsets": corpus.counts.indptr,
         "parents": corpus.parents,
         "copy_of": corpus.copy_of,
-        "time": documents.time,
-        "table": None if table is None else table.values,
+        "time": corpus.documents.time,
+        "table": None if corpus.table is None else corpus.table.values,
     }
     for name, ragged in (("tokens", corpus.tokens), ("texts", corpus.texts)):
         if ragged is not None:
             arrays |= {f"{name}.values": ragged.values, f"{name}.offsets": ragged.offsets}
-    return fields, arrays
+    return arrays
 
 
 def load_corpus(folder: Path) -> CorpusRecord:
@@ -130,11 +134,14 @@ def _documents(fields: _Fields, time: Array | None) -> Documents:
     require(all(len(column) == count for column in columns), "a column misses a document")
     require(all(0 <= position < count for position, _ in fields.problems), "a status has no document")
     if time is not None:
-        expect(time, "time", (np.float64,), (count,))
+        require(not np.isinf(expect(time, "time", (np.float64,), (count,))).any(), "a time is infinite")
     return Documents(fields.ids, dict(fields.problems), fields.label, time, fields.time_kind, fields.groups)
 
 
 def _table(fields: _TableFields, values: Array, rows: int, words: int) -> Table:
     table = Table(expect(values, "table", (np.float64,), (rows, len(fields.columns))), **vars(fields))
     require(len(table.terms()) == words, "the table doesn't match the vocabulary")
+    for column, levels in zip(values.T, table.levels, strict=True):
+        if levels is not None:
+            expect_within(column[~np.isnan(column)], "a column of categories", 0, len(levels))
     return table

@@ -1,5 +1,6 @@
 """The user's own work: topics' names and choices of k. It lies outside store/, and no run discards any."""
 
+import codecs
 import os
 from pathlib import Path
 from typing import Literal
@@ -42,7 +43,7 @@ def read_edits(folder: Path) -> Edits:
     if not path.is_file():
         return Edits()
     try:
-        return Edits.model_validate_json(path.read_bytes().decode("utf-8-sig", "replace"))
+        return Edits.model_validate_json(path.read_bytes().removeprefix(codecs.BOM_UTF8))
     except ValidationError as error:
         fault = error.errors()[0]
         cause = " ".join([*map(str, fault["loc"]), fault["msg"]])

@@ -1,12 +1,13 @@
 """The manifest, which says what the last finished run consists of, and opening a run through it."""
 
 import re
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter
+from pydantic import BaseModel, TypeAdapter
 
 from topictk.core.corpus import CorpusRecord
 from topictk.core.errors import InputError
@@ -34,6 +35,31 @@ class Manifest:
     failures: list[str]
 
 
+class _Select(BaseModel):
+    score: str = "auto"
+    at_least: dict[str, float] = {}
+    at_most: dict[str, float] = {}
+
+
+class _Model(BaseModel):
+    select: _Select | None = None
+
+
+class _Corpus(BaseModel):
+    path: list[str] | None = None
+    text: list[str] | None = None
+    id: str | None = None
+    label: str | None = None
+
+
+class _Config(BaseModel):
+    """The parts of the config that a report reads."""
+
+    corpus: _Corpus = _Corpus()
+    models: list[_Model] = []
+    select: _Select | None = None
+
+
 def manifest_path(folder: Path) -> Path:
     return inside(folder, "store", "manifest.json")
 
@@ -58,7 +84,9 @@ def open_run(folder: Path, corpus: CorpusRecord | None = None) -> Results:
         raise InputError(f"The run in {folder} has not finished. Run its experiment again to resume it.")
     with blamed_on(path):
         manifest = TypeAdapter(Manifest).validate_python(read_sealed(path))
-        require(manifest.sweeps and all(map(_is_sound, manifest.sweeps)), "a model's entry is inconsistent")
+        sound = [_is_sound(sweep, manifest.scores) for sweep in manifest.sweeps]
+        require(sound and all(sound), "a model's entry is inconsistent")
+        _Config.model_validate(manifest.config, strict=True)
     shelf, edits = Shelf(folder), read_edits(folder)
     stored = corpus or load_corpus(shelf.path("corpus", manifest.corpus))
     sizes = {key: k for sweep in manifest.sweeps for k, seeds in sweep.keys.items() for key in seeds.values()}
@@ -85,10 +113,17 @@ def open_run(folder: Path, corpus: CorpusRecord | None = None) -> Results:
     )
 
 
-def _is_sound(sweep: Sweep) -> bool:
+def _is_sound(sweep: Sweep, scores: Collection[str]) -> bool:
     named = _FOLDER_NAME.fullmatch(sweep.name) and sweep.name.casefold() not in OWN_ENTRIES
-    shown = all(sweep.shown.get(k) in seeds for k, seeds in sweep.keys.items())
-    return bool(named and shown and {sweep.choice.k, *sweep.choice.shortlist} <= sweep.keys.keys())
+    return bool(
+        named
+        and all(sweep.shown.get(k) in seeds for k, seeds in sweep.keys.items())
+        and {sweep.choice.k, *sweep.choice.shortlist, *sweep.recurrence} <= sweep.keys.keys()
+        and all(len(counts) == k for k, counts in sweep.recurrence.items())
+        and all(0 <= count <= sweep.replicates for counts in sweep.recurrence.values() for count in counts)
+        and all(row.k in sweep.keys and row.score in scores for row in sweep.scores)
+        and all(row.per_topic is None or len(row.per_topic) == row.k for row in sweep.scores)
+    )
 
 
 def _overruled(sweep: Sweep, edits: Edits) -> Sweep:
