@@ -40,7 +40,12 @@ class Lda(Backend[LdaParams]):
         passes = (size.entries * (2 * width + 32) + size.rows * 12 * width) // batches
         # A pair stands for about two tokens.
         sampling = size.entries * 32 + size.rows * 12 * width if params.method == "gibbs" else 0
-        return max(passes, sampling, size.rows * 8 * k) + size.columns * 24 * width
+        working_blocks = 4_000_000
+        return (
+            max(passes, sampling, size.rows * 8 * k)
+            + 24 * (size.columns * width + size.rows)
+            + working_blocks
+        )
 
     def smaller(self, params: LdaParams) -> str:
         return "Leave out `form: full`." if params.form == "full" else super().smaller(params)

@@ -1,4 +1,4 @@
-"""The full form of CVB0: explore with topics to spare, merge them down to k, then settle."""
+"""A CVB0 fit: explore with topics to spare, merge them down to k, then settle."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,7 +17,7 @@ from topictk.numerics.arrays import Array, Floats
 from topictk.numerics.lanes import aligned_zeros, padded
 from topictk.numerics.threads import serial_blas
 
-# Slow changes go (r / (2 - r)) times as fast as in plain passes, and fast ones shrink by r - 1 a pass.
+# Slow changes go about r / (2 - r) times as fast as in plain passes, and fast ones shrink by r - 1 a pass.
 _RELAXATION = 1.8
 # A new topic's random counts, as a share of the real ones.
 _NOISE = 0.02
@@ -53,7 +53,7 @@ class Responsibilities:
         self._gamma = dict(zip(self._cells, gammas, strict=True))
         if self.passes:
             self._job.workers.map(lambda gamma: gamma.fill(0), gammas)
-        with self.tables.guided(by_document, by_word):
+        with self.tables.guided(by_document, by_word, self._job.workers):
             self.sweep()
 
     def sweep(self, relaxation: float = 1.0, most_excluded: float = 1.0) -> None:
@@ -90,7 +90,7 @@ def estimate(job: Job) -> Estimate:
         _look_again(state, job)
     by_document, by_word, priors = _merged(state.tables, job)
     state.start(by_document, by_word, given_or(priors, job.params))
-    learner = PriorLearner(state.tables, job.params, job.rng, expected=True)
+    learner = PriorLearner(state.tables, job, expected=True)
     converged = _settle(state, job, learner)
     learner.finish()
     return Estimate(state.tables.word_counts(), state.tables.priors, state.passes, converged)

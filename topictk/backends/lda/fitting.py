@@ -31,7 +31,8 @@ def fit(task: Task[LdaParams]) -> Fit:
     else:
         found = _variational(job, batches)
 
-    found = replace(found, word_counts=seeds.taken_from(found.word_counts))
+    if seeds.names:
+        found = replace(found, word_counts=seeds.taken_from(found.word_counts))
     probabilities, alpha = found.word_probabilities(), found.priors.alpha
     views, notes = [seeds.view()] if seeds.names else [], list(seeds.notes)
     if params.alpha == "auto":

@@ -35,7 +35,7 @@ class Chain:
         self._rngs = dict(zip(cells, job.rng.spawn(len(cells)), strict=True))
         self.tables = Tables(len(by_document), job.prior_counts, priors)
         # Whole numbers, so that taking them out again leaves the counts exact.
-        with self.tables.guided(np.rint(by_document), np.rint(by_word)):
+        with self.tables.guided(np.rint(by_document), np.rint(by_word), job.workers):
             self.sweep()
 
     def sweep(self) -> None:
@@ -54,7 +54,7 @@ class Chain:
 def estimate(job: Job, start: Estimate) -> Estimate:
     """Run a chain from `start`. The first half of it learns the priors, and the second is averaged."""
     chain = Chain(job, expected_by_document(job.matrix, start, job.workers), start.word_counts, start.priors)
-    learner = PriorLearner(chain.tables, job.params, job.rng, expected=False)
+    learner = PriorLearner(chain.tables, job, expected=False)
     sweeps, summed, samples = job.params.sweeps, np.zeros_like(start.word_counts), 0
     for left in reversed(range(sweeps)):
         chain.sweep()

@@ -9,6 +9,7 @@ where T(n, a) = a [psi(n + a) - psi(a)] is how many of n tokens the prior, not a
 import numpy as np
 from scipy.special import digamma
 
+from topictk.backends.lda.job import Job
 from topictk.backends.lda.params import LdaParams
 from topictk.backends.lda.tables import Priors, Tables
 from topictk.numerics.arrays import Floats, Ints
@@ -29,26 +30,28 @@ def sample_rows(rows: int, k: int, rng: np.random.Generator) -> Ints:
 
 
 class PriorLearner:
-    def __init__(
-        self, tables: Tables, params: LdaParams, rng: np.random.Generator, *, expected: bool
-    ) -> None:
+    def __init__(self, tables: Tables, job: Job, *, expected: bool) -> None:
         """`expected` says that the tables hold expectations, not the counts of one sample."""
-        self._tables, self._params, self._expected = tables, params, expected
-        self._documents = sample_rows(len(tables.by_document), tables.k, rng)
-        self._words = sample_rows(len(tables.by_word), tables.k, rng)
+        self._tables, self._job, self._expected = tables, job, expected
+        self._documents = sample_rows(len(tables.by_document), tables.k, job.rng)
+        self._words = sample_rows(len(tables.by_word), tables.k, job.rng)
 
     def step(self) -> None:
-        tables = self._tables
-        alpha, beta = tables.priors.alpha, tables.priors.beta
-        if self._params.alpha == "auto":
-            counts = tables.by_document[self._documents, : tables.k]
-            chances = _chances(counts.sum(axis=1), alpha.sum())
-            alpha = np.clip(prior_draws(counts, alpha, self._expected) / chances, *_RANGE)
-        if self._params.beta == "auto":
-            counts = tables.by_word[self._words, : tables.k]
-            chances = len(counts) * _chances(tables.sizes, len(tables.by_word) * beta)
-            beta = float(np.clip(prior_draws(counts, beta, self._expected).sum() / chances, *_RANGE))
-        tables.priors = Priors(alpha, beta)
+        params, priors = self._job.params, self._tables.priors
+        if "auto" in (params.alpha, params.beta):
+            learned = self._job.workers.map(lambda update: update(priors), [self._alpha, self._beta])
+            alpha, beta = (np.clip(prior, *_RANGE) for prior in learned)
+            self._tables.priors = given_or(Priors(alpha, float(beta)), params)
+
+    def _alpha(self, priors: Priors) -> Floats:
+        counts = self._tables.by_document[self._documents, : self._tables.k]
+        chances = _chances(counts.sum(axis=1), priors.alpha.sum())
+        return prior_draws(counts, priors.alpha, self._expected) / chances
+
+    def _beta(self, priors: Priors) -> Floats:
+        counts = self._tables.by_word[self._words, : self._tables.k]
+        chances = len(counts) * _chances(self._tables.sizes, len(self._tables.by_word) * priors.beta)
+        return np.asarray(prior_draws(counts, priors.beta, self._expected).sum() / chances)
 
     def finish(self) -> None:
         """Catch up with the final counts: clear topics can settle in fewer passes than their priors do."""

@@ -34,7 +34,7 @@ class Estimate:
     """What a method found."""
 
     word_counts: Floats
-    """(words, k) the tokens of each word in each topic, with the prior counts of seed words."""
+    """(words, k) the tokens of each word in each topic, with the job's prior counts."""
     priors: Priors
     passes: int
     converged: bool
@@ -59,15 +59,14 @@ class Tables:
         self.sizes[: prior_counts.shape[1]] = prior_counts.sum(axis=0)
 
     @contextmanager
-    def guided(self, by_document: Floats, by_word: Floats) -> Iterator[None]:
+    def guided(self, by_document: Floats, by_word: Floats, workers: Workers) -> Iterator[None]:
         """Add counts that belong to no token, so that they steer a first pass, and take them out after."""
         sizes = np.einsum("wk->k", by_word, dtype=np.float64)
-        self.by_document[:, : self.k] += by_document
-        self.by_word[:, : self.k] += by_word
+        pairs = (self.by_document[:, : self.k], by_document), (self.by_word[:, : self.k], by_word)
+        workers.map(lambda pair: np.add(*pair, out=pair[0]), pairs)
         self.sizes += sizes
         yield
-        self.by_document[:, : self.k] -= by_document
-        self.by_word[:, : self.k] -= by_word
+        workers.map(lambda pair: np.subtract(*pair, out=pair[0]), pairs)
         self.sizes -= sizes
 
     def sweep(
