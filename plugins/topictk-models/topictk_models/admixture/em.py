@@ -24,8 +24,8 @@ class Start:
     beta: float
 
     @classmethod
-    def of(cls, task: Task[Any], **params: object) -> "Start":
-        lda = task.start_from("lda", share=_START_SHARE, beta=task.params.beta, **params)
+    def of(cls, task: Task[Any], alpha: float | str = "auto") -> "Start":
+        lda = task.start_from("lda", share=_START_SHARE, alpha=alpha, beta=task.params.beta)
         theta = np.array(lda.doc_topic, np.float32, order="C")
         return cls(phi_of(lda, task), theta, lda.arrays["alpha"], lda.info["beta"])
 
@@ -34,8 +34,8 @@ class Topics(Protocol):
     phi: Array
     """Word probabilities, with a column for each topic."""
 
-    def learn(self, counts: Array) -> None:
-        """Fit `phi` to expected counts of its shape, which may be overwritten."""
+    def learn(self, counts: Array) -> float:
+        """Move `phi` towards expected counts of its shape. Returns about how far it still has to go."""
 
 
 @dataclass(eq=False)
@@ -43,9 +43,10 @@ class StaticTopics:
     phi: Array
     beta: float
 
-    def learn(self, counts: Array) -> None:
-        counts += self.beta
-        self.phi = counts / counts.sum(axis=0, dtype=np.float64).astype(np.float32)
+    def learn(self, counts: Array) -> float:
+        self.phi = counts + self.beta
+        self.phi /= self.phi.sum(axis=0, dtype=np.float64).astype(np.float32)
+        return 0.0
 
 
 @dataclass(frozen=True)
@@ -62,15 +63,13 @@ def maximise(task: Task[Any], rows: Rows, posterior: Posterior, topics: Topics, 
     for passes in range(1, params.max_passes + 1):
         before = theta[sample]
         rows.infer(topics.phi, posterior, _ROUNDS)
-        topics.learn(rows.word_counts(topics.phi, theta))
+        unfinished = topics.learn(rows.word_counts(topics.phi, theta))
         moved = np.average(np.abs(theta[sample] - before).sum(axis=1) / 2, weights=lengths)
-        if max(moved, posterior.learn(sample, task.workers)) < params.tolerance and passes > 1:
+        if max(moved, unfinished, posterior.learn(sample, task.workers)) < params.tolerance and passes > 1:
             return Outcome({"passes": passes, "converged": True}, [])
         # The number of passes isn't known ahead, and is usually some tens.
         task.workers.progress(1 - (1 - _START_SHARE) * 0.95**passes)
-    note = (
-        f"The {model} model at k = {task.k} did not converge in {params.max_passes} passes. Raise max_passes."
-    )
+    note = f"The {model} model at k = {task.k} had not converged after the last pass. Raise max_passes."
     return Outcome({"passes": params.max_passes, "converged": False}, [note])
 
 

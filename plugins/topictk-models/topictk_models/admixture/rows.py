@@ -50,6 +50,7 @@ class Rows:
         def settle(block: tuple[int, int]) -> None:
             rows = np.arange(*block)
             for _ in range(rounds):
+                self._workers.progress()
                 before, counts = theta[rows], lanes.aligned_zeros(len(rows), k)
                 count_by_row(*self._entries, table, rows, _padded(before), counts)
                 theta[rows] = after = posterior.update(rows, np.ascontiguousarray(counts[:, :k]))

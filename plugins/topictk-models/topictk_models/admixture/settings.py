@@ -19,7 +19,7 @@ class AdmixtureParams(Params):
         0.005,
         gt=0,
         lt=1,
-        description="Stop when a pass changes the shares and their prior by less than this.",
+        description="Stop when a pass changes the shares and the model by less than this.",
     )
     max_passes: int = Field(200, ge=1, description="Stop after this many passes of EM, with a note.")
 

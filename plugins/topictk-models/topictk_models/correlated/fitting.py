@@ -65,7 +65,7 @@ def _views(correlations: Floats) -> list[View]:
         View(
             "related_topics",
             "The most related topics",
-            columns(upper[0][strongest], upper[1][strongest]),
+            {"rank": list(range(1, len(strongest) + 1)), **columns(upper[0][strongest], upper[1][strongest])},
             ("topic", "other"),
             caption="The pairs with the highest correlations.",
         ),

@@ -30,19 +30,25 @@ class Chains:
         totals = np.sum(parts, axis=0)
         self._workers.map(lambda words: np.divide(out[:, words], totals, out=out[:, words]), self._blocks)
 
-    def step(self, counts: Array, phi: Array, drift: float) -> None:
-        """Move towards the mode, and update `phi`, which must hold the present probabilities."""
+    def step(self, counts: Array, phi: Array, drift: float) -> float:
+        """Move towards the mode, and update `phi`, which must hold the present probabilities.
+
+        Returns half the mean change in a token's log weight, which is close to the total variation.
+        """
         sizes = word_sums(counts) + np.float32(1e-6)
         # A word's prior count is shared among the slices as the topic's tokens are, so no drift gives LDA.
         prior = self._beta * sizes / sizes.sum(axis=0)
         sizes += counts.shape[1] * prior
         variances = (drift**2 * self._gaps).tolist()
 
-        def improve(words: slice) -> None:
-            _smooth(self._logs[:, words], counts[:, words] + prior, phi[:, words] * sizes, variances)
+        def improve(words: slice) -> float:
+            before, observed = self._logs[:, words].copy(), counts[:, words] + prior
+            _smooth(self._logs[:, words], observed, phi[:, words] * sizes, variances)
+            return float(np.vdot(observed, np.abs(self._logs[:, words] - before)))
 
-        self._workers.map(improve, self._blocks)
+        moved = sum(self._workers.map(improve, self._blocks))
         self.probabilities(phi)
+        return moved / float(2 * sizes.sum())
 
 
 def word_sums(table: Array) -> Array:

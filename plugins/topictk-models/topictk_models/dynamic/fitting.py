@@ -35,21 +35,21 @@ class DriftingTopics:
         self._chains = Chains(start.phi, layout.times, start.beta, workers)
         self.by_slice, self.overall = self._table[:-1], self._table[-1]
         self.phi = layout.pack(self._table)
-        self.presence = np.full((slices, len(start.alpha)), 1 / slices, np.float32)
-        """Each slice's share of each topic's tokens."""
+        self.sizes = np.ones((slices, len(start.alpha)), np.float32)
+        """Each topic's tokens in each slice."""
 
-    def learn(self, counts: Array) -> None:
+    def learn(self, counts: Array) -> float:
         counts = self._layout.unpack(counts)
         dated, undated = counts[:-1], counts[-1] / self.overall
         # A token with no time may come from any slice.
         if undated.any():
-            for found, phi, presence in zip(dated, self.by_slice, self.presence, strict=True):
-                found += undated * phi * presence
-        sizes = word_sums(dated)[:, 0] + np.float32(1e-6)
-        self.presence = sizes / sizes.sum(axis=0)
-        self._chains.step(dated, self.by_slice, self._drift)
-        np.einsum("twk,tk->wk", self.by_slice, self.presence, out=self.overall)
+            for found, phi, share in zip(dated, self.by_slice, normalised(self.sizes.T).T, strict=True):
+                found += undated * phi * share
+        self.sizes = word_sums(dated)[:, 0] + np.float32(1e-6)
+        moved = self._chains.step(dated, self.by_slice, self._drift)
+        np.einsum("twk,kt->wk", self.by_slice, normalised(self.sizes.T), out=self.overall)
         self.phi = self._layout.pack(self._table)
+        return moved
 
     def changes(self) -> Array:
         """The logs of `by_slice` over `overall`, which two bytes hold closely enough."""
@@ -79,7 +79,7 @@ def fit(task: Task[DynamicParams]) -> Fit:
         topic_word=overall.T,
         arrays={"alpha": start.alpha, "times": times, "changes": changes},
         info={"drift": drift, "slices": len(times), "beta": start.beta, **outcome.info},
-        views=views(times, topics.by_slice, topics.presence, task.vocabulary, drift > 0),
+        views=views(times, topics.by_slice, topics.sizes, task.vocabulary, drift > 0),
         notes=notes,
     )
 

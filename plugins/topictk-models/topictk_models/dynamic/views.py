@@ -6,24 +6,28 @@ import numpy as np
 from scipy.special import kl_div
 
 from topictk.plugin import Array, Floats, Ints, View
+from topictk_models.admixture.em import normalised
 
 _DRAWN = 6
 _LISTED = 10
+# Below this part of its usual share, a topic's words rest on a few stray tokens, and would swamp the chart.
+_IN_USE = 0.1
 
 
-def views(times: Floats, by_slice: Array, presence: Array, vocabulary: list[str], drifts: bool) -> list[View]:
-    """`by_slice` is (slices, words, k). `presence` is (slices, k): where each topic's tokens fall."""
+def views(times: Floats, by_slice: Array, sizes: Array, vocabulary: list[str], drifts: bool) -> list[View]:
+    """`by_slice` holds (slices, words, k) probabilities, and `sizes` (slices, k) tokens."""
     points, lists = [], []
-    for topic in range(presence.shape[1]):
-        phi, shares = np.ascontiguousarray(by_slice[:, :, topic]), presence[:, topic]
-        # How much each word tells of the time: most if it is common, and changes while the topic is in use.
-        drawn = _largest(shares @ kl_div(phi, shares @ phi) if drifts else phi[0], _DRAWN)
-        for word in drawn:
-            for time, probability in zip(times.tolist(), phi[:, word], strict=True):
+    for topic, shares in enumerate(normalised(sizes).T):
+        phi, presence = np.ascontiguousarray(by_slice[:, :, topic]), normalised(sizes[:, topic])
+        in_use = np.flatnonzero(shares >= _IN_USE * (presence @ shares))
+        span = slice(in_use[0], in_use[-1] + 1)
+        for word in _largest(_change(phi[span], presence[span]) if drifts else phi[0], _DRAWN):
+            for time, probability in zip(times[span].tolist(), phi[span, word], strict=True):
                 points.append((topic, vocabulary[word], time, _short(probability)))
         for time, share, weights in zip(times.tolist(), shares, phi, strict=True):
             words = ", ".join(vocabulary[word] for word in _largest(weights, _LISTED))
             lists.append((topic, time, round(float(share), 4), words))
+    chosen = "The words that change most in each topic" if drifts else "Each topic's top words"
     return [
         View(
             "words_over_time",
@@ -35,17 +39,21 @@ def views(times: Floats, by_slice: Array, presence: Array, vocabulary: list[str]
             y="probability",
             color="word",
             panel="topic",
-            caption="The words that change most in each topic." if drifts else "Each topic's top words.",
+            caption=f"{chosen}, over the times when the topic is in use.",
         ),
         View(
             "top_words_over_time",
             "Top words at each time",
             _columns(("topic", "time", "share", "words"), lists),
             ("topic",),
-            caption="The share is how much of the topic's text dates from that time. Where it is small, "
-            "the words are carried over from the times around.",
+            caption="The share is the topic's part of that time's text. Near 0, its words mean little.",
         ),
     ]
+
+
+def _change(phi: Array, tokens: Floats) -> Floats:
+    """How much each word tells of the time: most if it is common, and changes where the tokens are."""
+    return np.asarray(tokens @ kl_div(phi, normalised(tokens) @ phi))
 
 
 def _largest(values: Floats, count: int) -> Ints:
