@@ -69,8 +69,11 @@ class ModelRecord:
 
 def heaviest(weights: Floats, count: int) -> Ints:
     """Positions of the largest positive weights, in order, with ties going to the earlier position."""
-    floor = np.partition(weights, -count)[-count] if 0 < count < len(weights) else 0
-    candidates = np.flatnonzero((weights >= floor) & (weights > 0))
+    # Partitioning is slow among many equal values, so the zeros go first.
+    candidates = np.flatnonzero(weights > 0)
+    if 0 < count < len(candidates):
+        positive = weights[candidates]
+        candidates = candidates[positive >= np.partition(positive, -count)[-count]]
     return candidates[np.argsort(-weights[candidates], kind="stable")[:count]]
 
 
