@@ -1,7 +1,7 @@
 """The contract for features: the vectors that a backend sees in place of rows."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
@@ -49,6 +49,8 @@ class FeatureTask(Generic[P]):
     without_markup: Callable[[str], str] = str
     """Blanks the HTML, URLs and addresses in one of `corpus.texts`, as the corpus's text settings say."""
     memo: Memo = field(default_factory=Memo)
+    features: Mapping[str, "Features[Any]"] = field(default_factory=dict)
+    """All the features by name, to build on."""
 
 
 class Features(Component, ABC, Generic[P]):

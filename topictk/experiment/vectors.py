@@ -64,7 +64,8 @@ def vectorise(
         corpus = replace(corpus, documents=Documents(corpus.documents.ids, corpus.documents.problems))
         seal = Seal([features.name], corpus)
     params = features.params.model_validate(method.feature_params)
-    task = FeatureTask(corpus, params, workers, trusted, partial(_without_markup, corpus), memo or Memo())
+    cleaner = partial(_without_markup, corpus)
+    task = FeatureTask(corpus, params, workers, trusted, cleaner, memo or Memo(), registry.features)
     owner = f"The features {features.name!r}"
     with serial_blas(), answerable(owner):
         if state is None:
