@@ -194,12 +194,23 @@ def texts():
 
 
 @pytest.fixture
+def sentences():
+    """Model-written, with enough function words for the language to be told."""
+    return {
+        "en": "The ship of the king is in a harbour, and it was not there for you to see that he has "
+        "sailed with his crew from this bay, but they are on an island as we have been at sea.",
+        "de": "Das Schiff ist mit dem Mast in den Hafen und nicht auf der See, weil es sich für die Fahrt "
+        "von einer Insel zu einem Dorf auch nach ein paar Tagen als zu klein erwiesen hat.",
+    }
+
+
+@pytest.fixture
 def embed():
-    """The vectors of texts, straight from the features."""
+    """The sentence vectors of texts, straight from the features."""
 
     def vectors(texts, model, workers=None, **params):
         corpus = topictk.Corpus.from_texts(texts, min_df=1, max_df=1.0, stop_words=[]).record
-        given = Embeddings.params(model=str(model), **params)
+        given = Embeddings.params(model=model, words=0, **params)
         task = FeatureTask(corpus, given, workers or Workers())
         return Embeddings().transform(Embeddings().fit(task), task)
 

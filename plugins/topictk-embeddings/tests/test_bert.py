@@ -1,6 +1,7 @@
 """The graph that is built from plain weights, against the formulas in NumPy."""
 
 import numpy as np
+import onnx
 import pytest
 from safetensors.numpy import save_file
 from scipy.special import erf, softmax
@@ -8,6 +9,7 @@ from scipy.special import erf, softmax
 from topictk.plugin import Workers
 
 WIDTH, HEADS, LAYERS, EPSILON = 16, 2, 2, 1e-3
+BFLOAT16 = onnx.helper.tensor_dtype_to_np_dtype(onnx.TensorProto.BFLOAT16)
 
 
 def write_bert(toy, model_type="bert", stem="", dtype=np.float32):
@@ -55,7 +57,12 @@ def forward(weights, ids, first_position):
 
 @pytest.mark.parametrize(
     ("model_type", "stem", "dtype", "first_position"),
-    [("bert", "", np.float32, 0), ("bert", "bert.", np.float16, 0), ("xlm-roberta", "", np.float32, 2)],
+    [
+        ("bert", "", np.float32, 0),
+        ("bert", "bert.", np.float16, 0),
+        ("roberta", "", BFLOAT16, 2),
+        ("xlm-roberta", "", np.float32, 2),
+    ],
 )
 def test_the_network_follows_the_formulas(toy, embed, model_type, stem, dtype, first_position):
     weights, texts = write_bert(toy, model_type, stem, dtype), ["ship the barn", "chord wave choir", "sail"]

@@ -15,13 +15,10 @@ import topictk
 from topictk.plugin import FeatureState, FeatureTask, InputError
 from topictk.testing import check_features
 
-IN_ENGLISH = [f"The ship of the {name} is in the harbour, and it was there." for name in ("king", "crew")]
-IN_GERMAN = [f"Das Schiff ist mit dem {name} in den Hafen und nicht auf der See." for name in ("Mast", "Tau")]
-
 
 def task_for(texts, trusted=True, **keys):
     corpus = topictk.Corpus.from_texts(texts, min_df=1, max_df=1.0, **keys).record
-    return FeatureTask(corpus, Embeddings.params(), trusted=trusted)
+    return FeatureTask(corpus, Embeddings.params(words=0), trusted=trusted)
 
 
 @pytest.fixture
@@ -47,15 +44,16 @@ def test_declaring_the_features_loads_no_runtime():
 @pytest.mark.parametrize(
     ("documents", "keys", "expected"),
     [
-        (IN_ENGLISH * 9, {}, ENGLISH),
-        (IN_GERMAN * 9, {}, MULTILINGUAL),
-        (IN_ENGLISH * 20 + IN_GERMAN * 9, {}, MULTILINGUAL),
+        (["en"] * 9, {}, ENGLISH),
+        (["de"] * 9, {}, MULTILINGUAL),
+        (["en"] * 30 + ["de"] * 9, {}, MULTILINGUAL),
         (["ship harbour", "wheat barn"], {}, ENGLISH),
         (["Schiff Hafen", "Weizen Scheune"], {"language": "de"}, MULTILINGUAL),
         (["კატა ძაღლი", "კატა ჩიტი"], {}, MULTILINGUAL),
     ],
 )
-def test_the_default_model_follows_the_language(hub, documents, keys, expected):
+def test_the_default_model_follows_the_language(hub, sentences, documents, keys, expected):
+    documents = [sentences.get(document, document) for document in documents]
     assert Embeddings().fit(task_for(documents, **keys)).info == {"model": expected, "revision": hub.main}
 
 
@@ -109,6 +107,7 @@ def test_no_network(hub, embed, offline, monkeypatch):
     [
         ({"model": "nobody/toy"}, "neither a folder nor a model"),
         ({"model": "some/toy", "revision": "v2"}, "not at that revision"),
+        ({"model": "some/toy."}, "neither a folder nor a Hugging Face id"),
         ({"model": "all-MiniLM-L6-v2"}, "has the form OWNER/NAME"),
         ({"model": "./models/toy"}, "there is no folder"),
     ],

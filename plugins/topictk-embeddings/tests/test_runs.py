@@ -64,9 +64,9 @@ def test_a_text_is_encoded_once_whatever_else_changes(toy, run, texts, encoded, 
     assert sorted(encoded) == sorted(texts)
     encoded.clear()
     changed = [NEW[0], *texts[:3:-1]]
-    vectors = run(changed, {"model": "toy"}, text={"extra_stop_words": ["ship"]}).model().fitter.vectors
+    done = run(changed, {"model": "toy", "words": 0}, text={"extra_stop_words": ["ship"]})
     assert encoded == NEW[:1]
-    np.testing.assert_array_equal(vectors.matrix, embed(changed, toy.folder))
+    np.testing.assert_array_equal(done.model().fitter.vectors.matrix, embed(changed, toy.folder))
     encoded.clear()
     run(texts, {"model": "toy"})
     assert sorted(encoded) == sorted(texts[:4])  # they were forgotten when they left
@@ -92,6 +92,6 @@ def test_an_interrupted_run_keeps_its_vectors(toy, run, texts, encoded, embed, m
         with pytest.raises(KeyboardInterrupt):
             run(texts, {"model": "toy"})
     encoded.clear()
-    vectors = run(texts, {"model": "toy"}).model().fitter.vectors
+    vectors = run(texts, {"model": "toy", "words": 0}).model().fitter.vectors
     assert len(encoded) == 11  # the twentieth was not known to be whole
     np.testing.assert_array_equal(vectors.matrix, embed(texts, toy.folder))

@@ -111,14 +111,16 @@ def test_a_special_token_in_a_text_is_text(toy, embed):
     ],
 )
 def test_markup_and_the_way_of_saving_change_nothing(toy, texts, saved):
-    features = {"name": "embeddings", "model": str(toy.folder)}
+    features = {"name": "embeddings", "model": str(toy.folder), "words": 0}
     model = topictk.fit(topictk.Corpus.from_texts([saved, *texts]), "kmeans", 3, features=features)
     close(model.fitter.vectors.matrix[0], toy.vector("the café ship"))
 
 
 def test_markup_stays_if_the_text_settings_keep_it(toy, texts):
     corpus = topictk.Corpus.from_texts(["<p>ship", *texts], strip_markup=False)
-    model = topictk.fit(corpus, "kmeans", 3, features={"name": "embeddings", "model": str(toy.folder)})
+    model = topictk.fit(
+        corpus, "kmeans", 3, features={"name": "embeddings", "model": str(toy.folder), "words": 0}
+    )
     close(model.fitter.vectors.matrix[0], toy.vector("[UNK] p [UNK] ship"))
 
 

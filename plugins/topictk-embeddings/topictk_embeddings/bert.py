@@ -79,7 +79,7 @@ class _Graph:
             )
             tensor.external_data.add(key="location", value="memory")
         versions = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
-        return helper.make_model(graph, opset_imports=versions, ir_version=8).SerializeToString()
+        return bytes(helper.make_model(graph, opset_imports=versions, ir_version=8).SerializeToString())
 
     def _added(self, states: str, change: str, at: str) -> str:
         product = self._node("MatMul", change, self._weight(f"{at}.dense"))

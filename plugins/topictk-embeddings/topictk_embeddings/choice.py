@@ -84,11 +84,15 @@ def chosen(state: FeatureState) -> Choice:
         raise InputError("The run's record of its sentence model is damaged. Run it again.") from None
 
 
+def languages(corpus: CorpusRecord) -> set[str]:
+    """The codes of the corpus's main languages."""
+    return {language["code"] for language in corpus.recipe["text"]["languages"]}
+
+
 def _is_english(corpus: CorpusRecord) -> bool:
     """All its main languages are English or, where none could be told, its spelling could be."""
     if corpus.language:
-        others = corpus.recipe.get("text", {}).get("languages", ())
-        return {corpus.language, *(language["code"] for language in others)} == {"en"}
+        return languages(corpus) == {"en"}
     totals = np.ravel(corpus.counts.sum(axis=0))
     foreign = np.array([not word.isascii() for word in corpus.vocabulary], bool)
     return bool(totals[foreign].sum() <= _MOST_FOREIGN_WORDS * totals.sum())

@@ -5,7 +5,7 @@ from topictk_embeddings.params import EmbeddingsParams
 
 
 class Embeddings(Features[EmbeddingsParams]):
-    """A sentence model's vector of each text, of length 1. The model is downloaded on first use."""
+    """A sentence model's vector, joined with the text's words. The model is downloaded on first use."""
 
     name = "embeddings"
     params = EmbeddingsParams
@@ -23,11 +23,14 @@ class Embeddings(Features[EmbeddingsParams]):
 
     def fit(self, task: FeatureTask[EmbeddingsParams]) -> FeatureState:
         from topictk_embeddings.choice import choose
+        from topictk_embeddings.words import learn_words
 
-        return FeatureState(info=choose(task.params, task.corpus, task.workers).model_dump())
+        model = choose(task.params, task.corpus, task.workers)
+        return FeatureState(learn_words(task), model.model_dump())
 
     def transform(self, state: FeatureState, task: FeatureTask[EmbeddingsParams]) -> Floats:
         from topictk_embeddings.choice import chosen
         from topictk_embeddings.rows import embed
+        from topictk_embeddings.words import join_words
 
-        return embed(chosen(state), task)
+        return join_words(embed(chosen(state), task), state, task)

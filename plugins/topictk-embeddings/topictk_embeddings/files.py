@@ -39,8 +39,7 @@ class HubFiles(Files):
     """One commit's files. The network is used only for those that the Hugging Face cache lacks."""
 
     def __init__(self, name: str, revision: str, workers: Workers, *, trusted: bool) -> None:
-        from huggingface_hub import get_cached_repo_tree, snapshot_download
-        from huggingface_hub.errors import CachedRepoTreeNotFoundError, LocalEntryNotFoundError
+        from huggingface_hub import errors, get_cached_repo_tree, snapshot_download
 
         self.name, self._workers, self._trusted, self._announced = name, workers, trusted, False
         snapshot = partial(snapshot_download, name, revision=revision, allow_patterns=["config.json"])
@@ -52,7 +51,9 @@ class HubFiles(Files):
 
         try:
             folder, self._listing = listed(local_files_only=True)
-        except (CachedRepoTreeNotFoundError, LocalEntryNotFoundError):
+        except errors.HFValidationError:
+            raise InputError(f"{name} is neither a folder nor a Hugging Face id. Check the name.") from None
+        except (errors.CachedRepoTreeNotFoundError, errors.LocalEntryNotFoundError):
             folder, self._listing = self._download(listed)
         super().__init__(name, folder)
 
@@ -103,7 +104,7 @@ def _progress_bar(workers: Workers) -> type:
 
     class Bar(tqdm):
         def __init__(self, *arguments: Any, **options: Any) -> None:
-            super().__init__(*arguments, **options | {"disable": True})
+            super().__init__(*arguments, **options | {"disable": True})  # type: ignore[no-untyped-call]
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0

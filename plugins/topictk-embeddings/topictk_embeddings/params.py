@@ -24,6 +24,18 @@ class EmbeddingsParams(Params):
     prompt: str | None = Field(
         None, description='Text to put before every window, such as "query: ". By default, the model\'s own.'
     )
+    words: float | None = Field(
+        None,
+        ge=0,
+        lt=1,
+        description="How much of two texts' similarity comes from their words, by LSA, and not from the "
+        "model. By default a half, or 0 in a corpus of several languages.",
+    )
+
+    @field_validator("model", mode="before")
+    @classmethod
+    def _path_as_text(cls, model: object) -> object:
+        return str(model.absolute()) if isinstance(model, Path) else model
 
     @field_validator("model")
     @classmethod

@@ -29,7 +29,7 @@ def embed(choice: Choice, task: FeatureTask[EmbeddingsParams]) -> Floats:
     known, name = np.zeros(len(rows), bool), repr((choice.revision, task.params.prompt))
 
     def save() -> None:
-        kept = {"texts": distinct[known].view(np.uint8), "vectors": matrix[rows[known]]}
+        kept: dict[str, Array] = {"texts": distinct[known].view(np.uint8), "vectors": matrix[rows[known]]}
         task.memo.save(name, FeatureState(kept))
 
     if earlier := task.memo.load(name):
