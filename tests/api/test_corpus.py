@@ -155,3 +155,25 @@ def test_like_aligns_a_tables_rows():
 def test_bad_input_is_named(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_pandas_columns_in_different_orders_are_refused():
+    frame = pd.DataFrame({"text": TEXTS, "side": ["a", "b", "c"]}, index=["x", "y", "z"])
+    assert Corpus.from_texts(frame.text, groups=frame.side).ids == ["x", "y", "z"]
+    for keys in ({"groups": {"side": frame.side}}, {"label": frame.side}, {"ids": frame.side}):
+        with pytest.raises(InputError, match="different orders"):
+            Corpus.from_texts(frame.text[::-1], **keys)
+
+
+@pytest.mark.parametrize(
+    ("make", "given", "mend"),
+    [
+        (Corpus, TEXTS, "from_texts"),
+        (Corpus.from_frame, pd.Series(TEXTS), "from_texts"),
+        (Corpus.from_frame, "papers.csv", "Corpus.read"),
+        (Corpus.read, pd.DataFrame({"text": TEXTS}), "from_frame"),
+    ],
+)
+def test_the_wrong_constructor_names_the_right_one(make, given, mend):
+    with pytest.raises(InputError, match=mend):
+        make(given)

@@ -82,3 +82,26 @@ def test_nothing_is_written_over():
 
 def test_the_schema_has_the_backends_parameters():
     assert "alpha" in json.dumps(json.loads(topictk("schema").stdout)["$defs"]["backends.lda"])
+
+
+def test_a_table_with_names_is_clustered_under_them():
+    write("papers.csv", {"Sample": [f"S{n}" for n in range(30)], "mass": range(30), "age": [1, 2, 3] * 10})
+    corpus = started("papers.csv").corpus
+    assert (corpus.id, corpus.columns, corpus.groups) == ("Sample", ["mass", "age"], [])
+
+
+def test_rows_of_items_get_a_config_for_counts():
+    write("papers.csv", {"id": "aabbcc" * 3, "item": "xyz" * 6, "count": [1, 2] * 9})
+    corpus = started("papers.csv").corpus
+    assert (corpus.item, corpus.text, corpus.columns, corpus.groups) == ("item", [], [], [])
+
+
+def test_an_id_that_repeats_far_down_is_not_chosen():
+    write("papers.csv", {"DOI": [*range(299), 0], "text": TEXTS * 10})
+    assert started("papers.csv").corpus.id is None
+
+
+@pytest.mark.parametrize("form", ["Person {}", "p{}@example.org"])
+def test_names_and_addresses_are_not_proposed_as_ids(form):
+    write("papers.csv", {"Respondent": [form.format(n) for n in range(30)], "text": TEXTS})
+    assert started("papers.csv").corpus.id is None

@@ -13,7 +13,7 @@ PAGE = "<html><head><title>Menu</title><style>p{color:red}</style><body><script>
 FOLDER = {
     "fruit/2.txt": "Le café est très bon, et les pêches sont mûres".encode("cp1252"),
     "fruit/10.md": "# Pears",
-    "fruit/page.HTML": PAGE + "<p>Ri<b>pe</b> figs</p><td>plums &amp; dates</td>",
+    "fruit/page.HTML": PAGE + "<nav><a>Home</a></nav><p>Ri<b>pe</b> figs</p><td>plums &amp; dates</td>",
     "fruit/.DS_Store": b"\0\0\0\1Bud1",
     "tools/~$draft.docx": b"\5owner",
     "tools/draft.docx": as_docx("Hammers", "nails"),
@@ -82,6 +82,30 @@ def test_tables_in_several_files_join_by_column_name(tmp_path):
     )
     save(tmp_path, "c.csv", "text,when\nplums,2003\n")
     assert "c.csv has no column 'year'" in refusal(tmp_path, time="year")
+
+
+@pytest.mark.parametrize("id", ["id", "key"])
+def test_a_damaged_table_among_others_gets_a_status(tmp_path, id):
+    save(tmp_path, "a.xlsx", b"PK\3\4")
+    save(tmp_path, "b.csv", f"{id},text,x\nb1,red apples,1\nb2,ripe figs,2\n")
+    save(
+        tmp_path, "c.jsonl", "".join(f'{{"{id}": {i}, "text": "plums", "x": 3}}\n' for i in range(250)) + "{"
+    )
+    record = read(tmp_path)
+    ids = record.documents.ids
+    assert (len(ids), ids[0], ids[-1]) == (254, "a.xlsx", "c.jsonl")
+    assert ids[1] == ("b1" if id == "id" else "b.csv:1")
+    assert noted(record, "c.jsonl", "unreadable", "line 251")
+    assert noted(record, "c.jsonl", "first 250 rows")
+    for each in (record, read(tmp_path, columns="x")):
+        assert each.documents.problems == {0: "unreadable", 253: "unreadable"}
+    assert "a.xlsx is damaged" in refusal(tmp_path, id=id, item="text")
+
+
+def test_a_folder_of_only_damaged_tables_is_refused(tmp_path):
+    for name in ("a.xlsx", "b.xlsx"):
+        save(tmp_path, name, b"PK\3\4")
+    assert "a.xlsx is damaged" in refusal(tmp_path)
 
 
 def test_a_table_of_metadata_is_matched_by_file_name(tmp_path):

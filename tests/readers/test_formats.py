@@ -175,3 +175,8 @@ def test_a_reader_that_breaks_the_contract_is_named(tmp_path):
     reader.holds = "counts"
     with pytest.raises(PluginError, match="'chat'"):
         with_reader(reader, save(tmp_path, "d.chat", "Al: figs\n"))
+
+
+def test_an_answer_without_an_id_is_no_footer(tmp_path):
+    rows = [("no", "text"), (1, "red apples"), (2, "figs"), (), (None, "ripe plums and pears")]
+    assert read(save(tmp_path, "d.xlsx", as_xlsx(S=rows))).texts[2] == "ripe plums and pears"

@@ -4,6 +4,7 @@ import tracemalloc
 import pytest
 
 from tests.readers.making import as_csv, noted, read, refusal, save
+from topictk import Corpus
 from topictk.readers.inputs import open_input
 from topictk.readers.settings import CorpusSettings
 from topictk.registry import installed
@@ -109,3 +110,63 @@ def test_rows_are_read_in_a_stream(tmp_path, name):
         tracemalloc.stop()
     assert count == 5000
     assert peak < path.stat().st_size / 20
+
+
+@pytest.mark.parametrize(
+    ("under", "more"),
+    [
+        ([("Source: the council", "")], []),
+        ([(), ("Note: lightly edited", ""), ("© 2021 The council", "")], []),
+        ([("Note: the bins are full", "")], ["Note: the bins are full"]),
+        ([(), ("The bins are always full", "")], ["The bins are always full"]),
+        ([("Source: nobody knows it", "north")], ["Source: nobody knows it"]),
+        ([("Source: unknown", ""), ("Bins", "north")], ["Source: unknown", "Bins"]),
+    ],
+)
+def test_a_footer_is_told_from_a_last_answer(tmp_path, under, more):
+    record = read(table(tmp_path, ("text", "area"), *[(text, "south") for text in PROSE * 100], *under))
+    assert list(record.texts) == PROSE * 100 + more
+    assert noted(record, "totals or notes") == (not more)
+    assert more or not noted(record, "blank row")
+
+
+@pytest.mark.parametrize("names", [["S1", "S2", "S3"] * 2, ["Iris setosa", "Iris virginica"] * 3])
+def test_names_beside_measurements_are_not_the_text(tmp_path, names):
+    rows = [(name, 1.5 * i, i % 4) for i, name in enumerate(names)]
+    assert "corpus.columns" in refusal(table(tmp_path, ("kind", "length", "mass"), *rows))
+    assert len(read(table(tmp_path, ("In a word?", "age", "score"), *[("cat", 30, 1)] * 3)).texts) == 3
+
+
+def test_rows_of_id_item_and_count_need_no_settings(tmp_path):
+    path = table(tmp_path, ("id", "item", "count"), ("a", "Up", 2), ("b", "Jaws", 1), ("a", "Jaws", 3))
+    record = Corpus.read(path).record
+    assert (record.documents.ids, record.vocabulary) == (["a", "b"], ["Jaws", "Up"])
+    assert record.counts.toarray().tolist() == [[3, 2], [1, 0]]
+
+
+def test_a_likely_id_is_pointed_out_but_not_assumed(tmp_path):
+    record = read(table(tmp_path, ("Respondent", "text"), *zip((7, 3, 9), PROSE, strict=True)))
+    assert record.documents.ids == ["1", "2", "3"]
+    assert noted(record, "'Respondent'", "corpus.id")
+
+
+def test_a_json_number_is_an_id_as_written(tmp_path):
+    ids = ["1e3", "1.10", "1.1", "12345678901234567"]
+    lines = [f'{{"id": {id}, "text": "cat", "year": 2.001e3}}' for id in ids]
+    documents = read(save(tmp_path, "d.jsonl", "\n".join(lines)), time="year").documents
+    assert (documents.ids, documents.time.tolist()) == (ids, [2001] * 4)
+
+
+@pytest.mark.parametrize(
+    ("ending", "kept"),
+    [
+        (" © 2016 Some Press Ltd. All rights reserved.", False),
+        (" Copyright © The Author(s).", False),
+        (" (C) 2009 Some Press B.V.", False),
+        (" (c) Floods follow.", True),
+        (" The sign © is common.", True),
+    ],
+)
+def test_an_abstract_loses_its_copyright_notice(tmp_path, ending, kept):
+    record = read(table(tmp_path, ("Title", "Abstract"), ("Rivers", "They rise." + ending)))
+    assert list(record.texts) == ["Rivers\n\nThey rise." + ending * kept]

@@ -15,6 +15,7 @@ from topictk.readers import matrices, memory, names, tables
 from topictk.readers.formats.writers import write_corpus
 from topictk.readers.settings import CorpusSettings, corpus_settings, validated
 from topictk.registry import Registry, installed
+from topictk.report.wording import counted
 from topictk.text.settings import TextSettings
 
 PerDocument: TypeAlias = Iterable[object] | None
@@ -30,6 +31,8 @@ class Corpus:
     """
 
     def __init__(self, record: CorpusRecord, registry: Registry | None = None) -> None:
+        if not isinstance(record, CorpusRecord):
+            raise InputError("Make a corpus with Corpus.from_texts, Corpus.from_frame or Corpus.read.")
         self.record = record
         self._registry = registry
 
@@ -49,6 +52,7 @@ class Corpus:
 
         settings = validated(TextSettings, text_keys).resolved(Path.cwd())
         passages = corpus_settings(path="texts", passages=passages).passages
+        ids = memory.ids_of(texts, ids, label, time, groups)
         record = build_corpus(
             memory.texts_of(texts),
             settings,
@@ -74,7 +78,7 @@ class Corpus:
         """Take a documents × words matrix, sparse, dense or a frame, as it is: nothing is pruned."""
         counts, words = memory.counts_of(matrix, vocabulary)
         notes: list[str] = []
-        ids = memory.index_of(matrix) if ids is None else ids
+        ids = memory.ids_of(matrix, ids, label, time, groups)
         documents = memory.documents_of(counts.shape[0], ids, label, time, groups, notes)
         record = matrices.counts_record(counts, words or matrices.numbered_words(counts.shape[1]), documents)
         return cls(with_source(replace(record, notes=notes), "counts"))
@@ -105,7 +109,7 @@ class Corpus:
         notes: list[str] = []
         values = tables.make_table(given, notes, kinds, bool(scale))
         tables.check_usable(values)
-        ids = memory.index_of(table) if ids is None else ids
+        ids = memory.ids_of(table, ids, label, time, groups)
         documents = memory.documents_of(len(values.values), ids, label, time, groups, notes)
         return cls(with_source(tables.table_record(values, documents, notes), "table"))
 
@@ -121,6 +125,8 @@ class Corpus:
     @classmethod
     def read(cls, path: FilePath | Sequence[FilePath] | None = None, **keys: object) -> Self:
         """Read a file, folder or glob, or `dataset="sotu"`. `keys` are those of `corpus:` and `text:`."""
+        if memory.is_frame(path):
+            raise InputError("Corpus.read takes a path. For a frame, use Corpus.from_frame.")
         corpus, text = _split(keys, path=[] if path is None else path)
         return cls(training.read_corpus(corpus.resolved(Path.cwd()), text, installed()))
 
@@ -196,11 +202,13 @@ class Corpus:
 
     def __repr__(self) -> str:
         record = self.record
-        parts = [f"{len(self):,} documents"]
+        parts = [counted(len(self), "document")]
         if record.has_passages:
             parts.append(f"{record.rows:,} passages")
         parts.append(
-            f"{len(record.table.columns):,} columns" if record.table else f"{len(self.vocabulary):,} words"
+            counted(len(record.table.columns), "column")
+            if record.table
+            else counted(len(self.vocabulary), "word")
         )
         if record.language:
             parts.append(f"language {record.language}")

@@ -1,5 +1,6 @@
 """`topictk init` and `topictk schema`: help with writing a config."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -20,7 +21,8 @@ def init(
     from topictk.experiment.config.starter import write_starter
 
     config = write_starter(data, output, plugin or [])
-    typer.echo(f"Wrote {config}. Read it over, try it with `topictk check`, then `topictk run` it.")
+    name = shlex.quote(str(config))
+    typer.echo(f"Wrote {config}. Read it over, then:\n  topictk check {name}\n  topictk run {name}")
 
 
 def schema(plugin: LocalPlugins = None) -> None:

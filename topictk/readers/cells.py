@@ -22,14 +22,25 @@ NO_VALUE = SHEET_ERRORS | {"", "na", "n/a", "n.a.", "nan", "nat", "<na>", "none"
 """In a column of numbers or dates, in any letter case."""
 Values: TypeAlias = Sequence[object] | Array
 
+UNREADABLE = "unreadable"
+
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
 class Unreadable:
-    """Stands in for the text of a file that could not be read."""
+    """Stands in for the text or the cells of a file that could not be read."""
 
-    status: str
+    status: str = UNREADABLE
+
+
+class Written(float):
+    """A number that remembers its digits, since as an id 1.10 is not 1.1."""
+
+    __slots__ = ("digits",)
+
+    def __init__(self, digits: str) -> None:
+        self.digits = digits
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +92,7 @@ def as_document(cells: Iterable[object]) -> str:
 
 
 def as_id(cell: object) -> str:
-    return clean(as_text(cell).strip())
+    return cell.digits if isinstance(cell, Written) else clean(as_text(cell).strip())
 
 
 def clean(text: str) -> str:

@@ -61,7 +61,7 @@ def choose_readers(
     if not chosen:
         raise InputError(
             f"The format of {some([file.name for file in files])} is not evident from the name. "
-            f"Set corpus.format to one of: {', '.join(readers)}."
+            f"Set corpus.format to one of: {', '.join(readers)}; or load a plugin that reads it."
         )
     kept = {file for file, _ in chosen}
     if others := [file.name for file in files if file not in kept]:

@@ -49,6 +49,16 @@ def _overrules(rows: Sequence[Row], i: int, first_full: int, wanted: Collection[
     return (after_gap or i == first_full + 1) and _votes(row, rows[i + 1 :]) >= 2
 
 
+def is_labels(row: Row, header: Row) -> bool:
+    """Whether it is a second header: SurveyMonkey's kinds of answer, or Qualtrics's questions."""
+    if not row or not row[0]:
+        return "Open-Ended Response" in row
+    respelled = [
+        cell != name for cell, name in zip(row, header, strict=False) if cell and fold(cell) == fold(name)
+    ]
+    return len(respelled) > 1 and any(respelled)
+
+
 def is_units(row: Row, below: Sequence[Row]) -> bool:
     """Whether the row under the header gives units, such as kg, and nothing else."""
     filled = [i for i, cell in enumerate(row) if cell]

@@ -17,12 +17,11 @@ from topictk.readers.datasets import sotu_files, sotu_records
 from topictk.readers.files import choose_readers, find_files
 from topictk.readers.names import asked_for
 from topictk.readers.records import Record, RecordSheet
-from topictk.readers.rows import Rows, about_file
+from topictk.readers.rows import Damaged, Rows, about_file
 from topictk.readers.settings import CorpusSettings
 from topictk.readers.sheets import CellSheet, Sheet
 from topictk.readers.source import File, Session
 
-UNREADABLE = "unreadable"
 NO_TEXT = "no text"
 
 Expected = TypeVar("Expected")
@@ -70,7 +69,7 @@ class Input:
             return Rows(iter([RecordSheet("sotu", sotu_records, (), sample=5)]), self.session)
         if self.holds == "document":
             return Rows(iter([RecordSheet("The folder", self._documents, (), sample=20)]), self.session)
-        return Rows((self._sheet(*pair) for pair in self.files), self.session, several=len(self.files) > 1)
+        return Rows(self._sheets(), self.session, several=len(self.files) > 1)
 
     def counts(self) -> tuple[Sparse, list[str] | None]:
         """The matrix, and its words if they are known."""
@@ -119,6 +118,13 @@ class Input:
         ]
         return found[0] if found else None
 
+    def _sheets(self) -> Iterator[Sheet | Damaged]:
+        for file, reader in self.files:
+            try:
+                yield self._sheet(file, reader)
+            except InputError as error:
+                yield Damaged(file.name, error)
+
     def _sheet(self, file: File, reader: Reader) -> Sheet:
         wanted = asked_for(self.session.options)
         content = reader.read(file)
@@ -145,9 +151,8 @@ class Input:
             except InputError as error:
                 if len(self.files) == 1:
                     raise
-                cause = str(error).removeprefix(file.name).lstrip(":, ")
-                file.note(f"Has the status `{UNREADABLE}`: it {cause}")
-                text = Unreadable(UNREADABLE)
+                self.session.note_unreadable(file.name, error)
+                text = Unreadable()
             if reader.name == "pdf" and isinstance(text, str) and not text.strip():
                 file.note(f"Has the status `{NO_TEXT}`, as a scan would. Run text recognition (OCR) on it.")
                 text = Unreadable(NO_TEXT)

@@ -33,6 +33,16 @@ class _Pandas(Protocol):
     def items(self) -> Iterable[tuple[object, Iterable[object]]]: ...
 
 
+@runtime_checkable
+class _Index(Protocol):
+    name: object
+    is_unique: bool
+    inferred_type: str
+
+    def equals(self, other: object) -> bool: ...
+    def __iter__(self) -> Iterator[object]: ...
+
+
 def is_frame(data: object) -> bool:
     return isinstance(data, _Polars | _Pandas | Mapping)
 
@@ -136,18 +146,41 @@ def declared_categories(data: object) -> set[str]:
     return {str(name) for name, kind in kinds if str(kind).lower().startswith(("categor", "enum"))}
 
 
-def index_of(data: object) -> Iterable[object] | None:
-    """A pandas frame's index, if it holds more than row numbers."""
-    index = getattr(data, "index", None) if isinstance(data, _Pandas) else None
-    if index is None or not index.is_unique or (index.dtype.kind == "i" and index.name is None):
+def ids_of(data: object, ids: Iterable[object] | None, *others: object) -> Iterable[object] | None:
+    """The given ids, or else the data's index. Values pair up by position, which a sort would upset."""
+    given = [data, ids, *others, *(v for each in others if isinstance(each, Mapping) for v in each.values())]
+    indexes = [index for index in map(_index, given) if index is not None]
+    for index in indexes[1:]:
+        if not index.equals(indexes[0]) and set(index) == set(indexes[0]):
+            raise InputError(
+                "The columns have the same pandas index in different orders, so their rows would not "
+                "match. Take them all from one frame, after sorting or sampling it."
+            )
+    return _named_index(data) if ids is None else ids
+
+
+def _index(data: object) -> "_Index | None":
+    index = getattr(data, "index", None)
+    return index if isinstance(index, _Index) else None
+
+
+def _named_index(data: object) -> Iterable[object] | None:
+    """A pandas index, if it holds more than row numbers."""
+    index = _index(data)
+    if index is None or not index.is_unique or (index.name is None and index.inferred_type == "integer"):
         return None
     return list(index)
 
 
 def rows_of(data: object) -> Rows:
+    if not has_names(data) and getattr(data, "ndim", 0) != 2 and not isinstance(data, list | tuple):
+        raise InputError(
+            f"This is a {type(data).__name__}, not a frame. For one column of texts, use Corpus.from_texts; "
+            "for a file, Corpus.read."
+        )
     columns = columns_of(data)
-    if (index := index_of(data)) is not None:
-        name = getattr(getattr(data, "index", None), "name", None) or "id"
+    if (index := _named_index(data)) is not None:
+        name = getattr(_index(data), "name", None) or "id"
         if all(column.name != name for column in columns):
             columns.append(column_of(str(name), index))
     session = Session()

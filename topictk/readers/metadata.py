@@ -8,7 +8,7 @@ from topictk.core.corpus import Documents
 from topictk.core.errors import InputError
 from topictk.readers import names
 from topictk.readers.categories import categories
-from topictk.readers.cells import Column, as_id, some
+from topictk.readers.cells import UNREADABLE, Column, as_id, some
 from topictk.readers.dates import Order, read_times
 from topictk.readers.numbers import Mark
 from topictk.readers.roles import find_id
@@ -84,6 +84,10 @@ class Collector:
         self._cells: dict[str, list[object]] = {name: [] for name in self._spelled.values()}
 
     @property
+    def has_ids(self) -> bool:
+        return self._id is not None or self._table is not None
+
+    @property
     def taken(self) -> set[str]:
         return set(self._cells)
 
@@ -103,13 +107,17 @@ class Collector:
             numbered, notes, self._settings.date_order, self._settings.decimal
         )
         self._session.tell(notes)
-        return documents
+        damaged = () if self._rows is None else self._rows.damaged
+        return replace(documents, problems=dict.fromkeys(damaged, UNREADABLE))
 
     def metadata(self, count: int, notes: list[str]) -> Metadata:
         """Call it after the stream has ended."""
         columns: dict[str | None, Column] = {}
         if self._rows is not None:
             place = self._rows.place
+            if self._id:
+                for position, damaged in self._rows.damaged.items():
+                    self._cells[self._spelled[self._id]][position] = damaged.name
             columns = {name: Column(name, self._cells[own], place) for name, own in self._spelled.items()}
         ids = columns.get(self._id)
         if self._table is not None:
@@ -193,6 +201,7 @@ def _ids(column: Column, numbered: list[str], notes: list[str]) -> list[str]:
         earlier = column.place(first[ids[second]])
         raise InputError(
             f"The id {ids[second]!r} is in both {earlier} and {column.place(second)}. "
-            f"Make the values of {column.name!r} distinct, or set corpus.id to another column."
+            f"Make the values of {column.name!r} distinct, or set corpus.id to another column. "
+            "If each row is one thing that an id has, such as a film watched, set corpus.item."
         )
     return ids

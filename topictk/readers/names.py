@@ -15,8 +15,8 @@ TITLE_AND_ABSTRACT = (
     ("ti", "ab"),
 )
 TIME = ("year", "date", "time", "publicationyear", "py", "timestamp", "createdat", "created", "jahr", "datum")
-_ANSWERS = ("answer", "response", "comment", "comments", "review", "description", "feedback", "message")
-USUAL = frozenset({*TEXT, *TIME, "id", "title", "label", "category", "author", "authors", "doi", *_ANSWERS})
+ANSWERS = ("answer", "response", "comment", "comments", "review", "description", "feedback", "message")
+USUAL = frozenset({*TEXT, *TIME, "id", "title", "label", "category", "author", "authors", "doi", *ANSWERS})
 """Names by which a header row is known."""
 
 

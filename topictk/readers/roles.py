@@ -12,6 +12,9 @@ from topictk.readers.rows import Rows
 
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 """Thai, Lao, Japanese and Chinese put no spaces between words."""
+_ID = re.compile(
+    r"(?i:^(doi|eid|ut|pmid|key|no\.?|nr\.?|respondent|participant|case|编号|序号)$|[ _]id$)|[a-z](Id|ID)$"
+)
 
 
 def sample_of(rows: Rows, position: int) -> list[str]:
@@ -29,7 +32,10 @@ def text_choices(rows: Rows, taken: Collection[str] = ()) -> list[list[str]]:
     for pair in names.TITLE_AND_ABSTRACT:
         if by_name.keys() >= set(pair):
             return [[by_name[name] for name in pair]]
-    weights = {i: _prose(sample_of(rows, i)) for i, name in free.items() if names.fold(name) != "id"}
+    values = {i: sample_of(rows, i) for i, name in free.items() if names.fold(name) != "id"}
+    if len(likely_measures(rows, taken)) > 1:  # Among measurements, short values are names and categories.
+        values = {i: v for i, v in values.items() if _promises_text(free[i]) or not _are_names(v)}
+    weights = {i: _prose(column) for i, column in values.items()}
     best = max(weights.values(), default=(False, 0))
     likely = [i for i, (worded, size) in weights.items() if worded == best[0] and 4 * size > best[1]]
     likely.sort(key=weights.__getitem__, reverse=True)
@@ -53,8 +59,19 @@ def find_text(rows: Rows, taken: Collection[str] = ()) -> list[str]:
         raise InputError(f"{rows.name} has no rows of data. Check that the export finished.")
     raise InputError(
         f"{rows.name} has no evident column of text among {some(rows.columns, 8)}. "
-        "Set corpus.text, or corpus.columns to cluster by numbers and categories."
+        "Set corpus.text, or corpus.columns to cluster by numbers and categories. "
+        "`topictk init` writes a config that does."
     )
+
+
+def find_item(rows: Rows) -> str | None:
+    """The column named item, if the rows are evidently of id, item and count."""
+    ids, items = (names.positions(name, rows.columns) for name in ("id", "item"))
+    if len(ids) != 1 or len(items) != 1:
+        return None
+    owners = sample_of(rows, ids[0])
+    bare = sorted(map(names.fold, rows.columns)) == ["count", "id", "item"]
+    return rows.columns[items[0]] if bare or len(set(owners)) < len(owners) else None
 
 
 def find_id(rows: Rows) -> str | None:
@@ -62,13 +79,37 @@ def find_id(rows: Rows) -> str | None:
     return rows.columns[found[0]] if len(found) == 1 else None
 
 
-def likely_id(rows: Rows) -> str | None:
+def likely_id(rows: Rows, taken: Collection[str] = ()) -> str | None:
+    """A column of distinct values that is named like an id, or else a first column of distinct codes.
+
+    Exports keep ids, so people's names and addresses are never proposed.
+    """
+    if found := find_id(rows):
+        return found
+    distinct = {
+        name: values
+        for i, name in enumerate(rows.columns)
+        if len(set(values := sample_of(rows, i))) == len(rows.sample) > 1
+        and name not in taken
+        and rows.columns.count(name) == 1
+        and 2 * sum(bool(re.fullmatch(r"[^\s@]*\d[^\s@]*", value[:100])) for value in values) > len(values)
+    }
+    if named := [name for name in distinct if _ID.search(name)]:
+        return named[0]
+    first = distinct.get(rows.columns[0], [])
+    worded = all(len(value) <= 40 and not is_number(value) and not is_date(value) for value in first)
+    return rows.columns[0] if first and worded else None
+
+
+def likely_measures(rows: Rows, taken: Collection[str] = ()) -> list[str]:
+    """The columns of numbers, less those named like ids and times."""
+    measures = []
     for i, name in enumerate(rows.columns):
-        values = sample_of(rows, i)
-        named = re.search(r"(?i:^(doi|eid|ut|pmid|key)$|[ _]id$)|[a-z](Id|ID)$", name)
-        if named and len(set(values)) == len(rows.sample):
-            return find_id(rows) or name
-    return find_id(rows)
+        if name not in taken and names.fold(name) not in ("id", *names.TIME) and not _ID.search(name):
+            values = [value for value in sample_of(rows, i)[:50] if not is_missing(value)]
+            if values and all(map(is_number, values)):
+                measures.append(name)
+    return measures
 
 
 def likely_time(rows: Rows) -> str | None:
@@ -98,9 +139,18 @@ def count_words(text: str) -> int:
     return len(text.split()) + len(_UNSPACED.findall(text)) // 2
 
 
+def _promises_text(name: str) -> bool:
+    return names.fold(name) in (*names.TEXT, *names.ANSWERS) or "?" in name
+
+
+def _are_names(values: list[str]) -> bool:
+    return all(len(value) <= 60 for value in values) and sum(map(count_words, values)) <= 3 * len(values)
+
+
 def _prose(values: list[str]) -> tuple[bool, int]:
-    """Whether the values run to several words, and the letters in the distinct ones, URLs aside."""
+    """Whether the values run to several words, and the letters in the distinct ones, URLs and codes aside."""
     distinct = [value[:5000] for value in set(values) if not re.fullmatch(r"\S+(://|@)\S+", value[:500])]
     distinct = [value for value in distinct if not is_number(value) and not is_date(value)]
+    distinct = [value for value in distinct if not re.fullmatch(r"[A-Za-z]*[-_]?\d[-\w]*", value, re.ASCII)]
     worded = sum(" " in value or bool(_UNSPACED.search(value)) for value in distinct)
     return 4 * worded > len(distinct), sum(sum(map(str.isalpha, value)) for value in distinct)

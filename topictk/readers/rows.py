@@ -2,22 +2,36 @@
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import PurePosixPath
 
 from topictk.core.errors import InputError
 from topictk.readers import names
+from topictk.readers.cells import Unreadable
 from topictk.readers.records import RecordSheet
 from topictk.readers.sheets import Sheet
 from topictk.readers.source import Session
 
 
+@dataclass(frozen=True)
+class Damaged:
+    """A file whose rows can't be read, or not to their end."""
+
+    name: str
+    error: InputError
+
+
 class Rows:
-    def __init__(self, sheets: Iterator[Sheet], session: Session, several: bool = False) -> None:
+    def __init__(self, sheets: Iterator[Sheet | Damaged], session: Session, several: bool = False) -> None:
         self.session, self._several = session, several
-        self._sheets = self._filled(sheets)
-        self._first = next(self._sheets)
+        self.damaged: dict[int, Damaged] = {}
+        """Among several files, each damaged one has a row of `Unreadable` cells, at this position."""
+        filled, before = self._filled(sheets), []
+        while isinstance(first := next(filled), Damaged):
+            before.append(first)
+        self._first, self._sheets = first, chain(before, [first], filled)
         self.name = self._first.name
         self._about_file = [
             name for name in ("file", "folder") if several and not self._find(self._first, name)
@@ -43,22 +57,14 @@ class Rows:
 
     def select(self, wanted: Sequence[str]) -> Iterator[Sequence[object]]:
         """Each row's cells in these columns. It is called once."""
-        for sheet in chain([self._first], self._sheets):
-            self._starts.append(len(self))
-            self._read.append((sheet.name, sheet.unit, sheet.laid_out))
-            fixed = self._fixed_cells(sheet, wanted)
-            chosen = [
-                names.position(name, sheet.columns, sheet.name)
-                for i, name in enumerate(wanted)
-                if i not in fixed
-            ]
-            for number, cells in sheet.select(chosen):
-                self._numbers.append(number)
-                if fixed:
-                    cells = list(cells)
-                    for i, value in fixed.items():
-                        cells.insert(i, value)
-                yield cells
+        for sheet in self._sheets:
+            damaged = sheet if isinstance(sheet, Damaged) else (yield from self._cells(sheet, wanted))
+            if damaged:
+                self.session.note_unreadable(damaged.name, damaged.error)
+                self.damaged[len(self)] = damaged
+                self._start(damaged.name, "row", laid_out=False)
+                self._numbers.append(1)
+                yield [Unreadable()] * len(wanted)
         if not len(self):
             raise _no_rows(self.name)
 
@@ -73,7 +79,37 @@ class Rows:
         for (file, _, laid_out), start, stop in zip(self._read, self._starts, stops, strict=True):
             numbers = range(1, stop - start + 1) if laid_out else self._numbers[start:stop]
             ids += (f"{file}:{number}" for number in numbers) if self._several else map(str, numbers)
+        for position, damaged in self.damaged.items():
+            ids[position] = damaged.name
         return ids
+
+    def _start(self, file: str, unit: str, laid_out: bool) -> None:
+        self._starts.append(len(self))
+        self._read.append((file, unit, laid_out))
+
+    def _cells(
+        self, sheet: Sheet, wanted: Sequence[str]
+    ) -> Generator[Sequence[object], None, Damaged | None]:
+        self._start(sheet.name, sheet.unit, sheet.laid_out)
+        fixed = self._fixed_cells(sheet, wanted)
+        chosen = [
+            names.position(name, sheet.columns, sheet.name) for i, name in enumerate(wanted) if i not in fixed
+        ]
+        try:
+            for number, cells in sheet.select(chosen):
+                self._numbers.append(number)
+                if fixed:
+                    cells = list(cells)
+                    for i, value in fixed.items():
+                        cells.insert(i, value)
+                yield cells
+        except InputError as error:
+            if not self._several:
+                raise
+            if count := len(self) - self._starts[-1]:
+                self.session.note(f"Only its first {count:,} rows were read.", sheet.name)
+            return Damaged(sheet.name, error)
+        return None
 
     def _fixed_cells(self, sheet: Sheet, wanted: Sequence[str]) -> dict[int, object]:
         """The wanted cells that are the same throughout a file, by position."""
@@ -87,17 +123,21 @@ class Rows:
                 fixed[i] = None
         return fixed
 
-    def _filled(self, sheets: Iterator[Sheet]) -> Iterator[Sheet]:
-        empty, found = "The input", False
+    def _filled(self, sheets: Iterator[Sheet | Damaged]) -> Iterator[Sheet | Damaged]:
+        """Less the empty ones. If none has rows, the first fault is raised."""
+        faults, found = [], False
         for sheet in sheets:
-            if sheet.columns:
+            if isinstance(sheet, Damaged):
+                faults.append(sheet.error)
+                yield sheet
+            elif sheet.columns:
                 found = True
                 yield sheet
             else:
-                empty = sheet.name
+                faults.append(_no_rows(sheet.name))
                 self.session.note("It is empty.", sheet.name)
         if not found:
-            raise _no_rows(empty)
+            raise faults[0]
 
     @staticmethod
     def _find(sheet: Sheet, name: str) -> list[int]:

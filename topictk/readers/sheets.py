@@ -1,22 +1,24 @@
-"""One file's cells as rows under named columns, less the title, blank rows and totals around them."""
+"""One file's cells as rows under named columns, less the title, blank rows and footer around them."""
 
 import re
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Protocol, TypeAlias
 
 from topictk.core.errors import InputError
 from topictk.core.reader import Cells
-from topictk.readers.cells import as_text, clean, shorten, some
-from topictk.readers.header import find_header, is_units
+from topictk.readers import footer
+from topictk.readers.cells import as_text, clean, some
+from topictk.readers.header import find_header, is_labels, is_units
 from topictk.readers.names import fold
 from topictk.readers.numbers import is_number
 from topictk.readers.source import Session
 
 SAMPLE = 200
 _MOST_BLANK_ABOVE = 10_000
-_CODE_FENCES = ("```", "```csv", "```tsv")
-_TOTAL = re.compile(r"(grand )?totals?:?|sum:?|summe|gesamt|totale|totaal|合计|総計", re.I)
+_NO_CONTENT = ("```", "```csv", "```tsv", "\x1a")
+"""A pasted code fence, and the mark with which `copy` on Windows ends the files that it joins."""
 
 Numbered: TypeAlias = tuple[int, Sequence[object]]
 
@@ -48,14 +50,17 @@ class CellSheet:
         self._first = self._take_sample()
         self.columns = self._find_columns(wanted) if cells.columns is None else list(cells.columns)
         width = len(self.columns)
+        rows = chain(self._first, self._rows)
+        self._rows = self._body(rows) if self.laid_out else ((number, row) for number, row in rows if row)
+        self._first = list(islice(self._rows, SAMPLE)) if width else []
         self.sample: list[Sequence[object]] = [
             [*row[:width], *[None] * (width - len(row))] for _, row in self._first if not _blank(row)
         ]
 
     def select(self, chosen: Sequence[int]) -> Iterator[Numbered]:
         rows = chain(self._first, self._rows)
-        rows_of_data = self._tidy(rows) if self.laid_out else rows
-        return ((number, [row[i] for i in chosen]) for number, row in rows_of_data if row)
+        whole = self._at_full_width(rows) if self.laid_out else rows
+        return ((number, [row[i] for i in chosen]) for number, row in whole)
 
     def _note(self, sentence: str) -> None:
         self._session.note(sentence, self.name)
@@ -68,7 +73,7 @@ class CellSheet:
         return rows
 
     def _find_columns(self, wanted: Collection[str]) -> list[str]:
-        texts = [[] if _blank(row) else [as_text(cell).strip() for cell in row] for _, row in self._first]
+        texts = [[] if _blank(row) else _stripped(row) for _, row in self._first]
         given = self._session.options.get("header")
         if not any(texts):
             return []
@@ -91,6 +96,9 @@ class CellSheet:
         if any(cell.startswith('{"ImportId"') for row in texts[at + 2 : at + 3] for cell in row):
             self._note(f"Rows {at + 2} and {at + 3} are Qualtrics's labels, not responses.")
             start += 2
+        elif texts[start:] and is_labels(texts[start], texts[at]):
+            self._note(f"Row {start + 1} holds more labels, not a response, and was not read.")
+            start += 1
         elif texts[start:] and is_units(texts[start], texts[start + 1 :]):
             self._note(f"Row {start + 1} holds units, and was not read.")
             start += 1
@@ -116,48 +124,52 @@ class CellSheet:
             return [*names, ""]
         return names
 
-    def _tidy(self, rows: Iterable[Numbered]) -> Iterator[Numbered]:
-        """The rows of data, at full width. Each is held back a step, to know the last."""
-        width, header = len(self.columns), self._header
-        short: list[int] = []
+    def _body(self, rows: Iterable[Numbered]) -> Iterator[Numbered]:
+        """The rows of data. The last few are held back, as they may be a footer."""
+        width = len(self.columns)
+        held: deque[Numbered] = deque()
         repeated: list[int] = []
-        held: Numbered | None = None
         blanks = gaps = 0
         for number, row in rows:
             if _blank(row):
-                blanks += held is not None
-                continue
-            if row == header and width > 1:
+                blanks += bool(held)
+            elif row == self._header and width > 1:
                 repeated.append(number)
-                continue
+            else:
+                gaps, blanks = gaps + blanks, 0
+                held.append((number, row))
+                if len(held) > footer.SEARCHED:
+                    yield held.popleft()
+        start = footer.footer_start([(number, _stripped(row)) for number, row in held], width)
+        yield from islice(held, start)
+        if start < len(held):
+            self._note(f"From row {held[start][0]} on there are totals or notes, which were not read.")
+            gaps -= (held[-1][0] - held[start - 1][0]) - (len(held) - start)
+        if gaps > 0:
+            self._note(f"Passed over {gaps:,} blank row{'s' * (gaps > 1)}.")
+        if repeated:
+            self._note(f"Rows that repeat the header were passed over: {some(repeated)}.")
+
+    def _at_full_width(self, rows: Iterable[Numbered]) -> Iterator[Numbered]:
+        width = len(self.columns)
+        short: list[int] = []
+        for number, row in rows:
             if len(row) != width:
                 if not _blank(row[width:]):
                     raise self._too_wide(number, row)
-                if len(row) < len(header or self.columns):
+                if len(row) < len(self._header or self.columns):
                     short.append(number)
                 row = [*row, *[None] * (width - len(row))]
-            if held:
-                gaps += blanks
-                yield held
-            held, blanks = (number, row), 0
-        if held and _is_total(held[1]):
-            self._note(f"Row {held[0]} holds totals, and was not read.")
-        elif held:
-            yield held
-        if gaps:
-            self._note(f"Passed over {gaps:,} blank row{'s' * (gaps > 1)}.")
-        for numbers, sentence in (
-            (repeated, "Rows that repeat the header were passed over"),
-            (short, "Rows with fewer cells than the header were filled with empty ones"),
-        ):
-            if numbers:
-                self._note(f"{sentence}: {some(numbers)}.")
+            yield number, row
+        if short:
+            self._note(f"Rows with fewer cells than the header were filled with empty ones: {some(short)}.")
 
     def _too_wide(self, number: int, row: Sequence[object]) -> InputError:
+        """It quotes no cell, as it may become a note, and notes are exported."""
         width = len(self.columns)
         return InputError(
             f"{self.name}, row {number} has {len(row)} cells, but there are {width} columns "
-            f"({some(self.columns)}), so {shorten(as_text(list(row[width:])))!r} would be lost. "
+            f"({some(self.columns)}), so the last would be lost. "
             "Quote a text that holds the separator, or set corpus.separator or corpus.header."
         )
 
@@ -165,13 +177,12 @@ class CellSheet:
 def _blank(row: Sequence[object]) -> bool:
     for cell in row:
         if isinstance(cell, str):
-            if cell and not cell.isspace() and cell not in _CODE_FENCES:
+            if cell and not cell.isspace() and cell not in _NO_CONTENT:
                 return False
         elif cell is not None:
             return False
     return True
 
 
-def _is_total(row: Sequence[object]) -> bool:
-    first, *rest = [text for cell in row if (text := as_text(cell).strip())] or [""]
-    return bool(rest and _TOTAL.fullmatch(first)) and all(map(is_number, rest))
+def _stripped(row: Sequence[object]) -> list[str]:
+    return [as_text(cell).strip() for cell in row]

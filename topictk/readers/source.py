@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, BinaryIO, TextIO, cast
 
 from topictk.core.errors import InputError
 from topictk.readers import limits
+from topictk.readers.cells import UNREADABLE
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -26,6 +27,8 @@ COMPRESSED: dict[str, Callable[[BinaryIO], io.BufferedIOBase]] = {
     ".xz": lzma.LZMAFile,
 }
 _BLOCK = 200_000
+_SELDOM_MEANT = ("mac-iceland", "mac-latin2", "mac-turkish", "mac-greek")
+"""Far more often a wrong guess at Windows-1252 with few accents than a file's real encoding."""
 # zipfile raises RuntimeError for a password and for an unknown method.
 DAMAGE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
@@ -40,6 +43,11 @@ class Session:
 
     def note(self, sentence: str, file: str = "") -> None:
         self._notes.setdefault(sentence, {})[file] = None
+
+    def note_unreadable(self, file: str, error: InputError) -> None:
+        cause = str(error).removeprefix(file).lstrip(":, ")
+        subject = "" if cause.startswith(("row ", "line ", "record ")) or cause[:1].isupper() else "it "
+        self.note(f"Has the status `{UNREADABLE}`: {subject}{cause}", file)
 
     def tell(self, sentences: Iterable[str]) -> None:
         for sentence in sentences:
@@ -146,9 +154,13 @@ class File:
             while block and block.isascii():  # Only the other bytes tell encodings apart.
                 block = stream.read(_BLOCK)
             sample = block + stream.read(1000) or sample
-        era = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
         found = chardet.detect(
-            sample, encoding_era=era, max_bytes=2 * _BLOCK, prefer_superset=True, compat_names=False
+            sample,
+            encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC,
+            exclude_encodings=_SELDOM_MEANT,
+            max_bytes=2 * _BLOCK,
+            prefer_superset=True,
+            compat_names=False,
         )
         encoding = found["encoding"] or "utf-8"
         if block and not encoding.startswith("utf"):

@@ -78,7 +78,7 @@ def table_record(table: Table, documents: Documents, notes: list[str]) -> Corpus
     return CorpusRecord(
         sp.csr_matrix((len(documents), len(terms)), dtype=np.int32),
         terms,
-        replace(documents, problems=dict.fromkeys(incomplete, MISSING)),
+        replace(documents, problems=dict.fromkeys(incomplete, MISSING) | documents.problems),
         np.arange(len(documents), dtype=np.int32),
         table=table,
         notes=notes,

@@ -90,7 +90,7 @@ def test_a_survey_finds_the_likely_columns(tmp_path):
     )
     assert (found.format, found.documents, found.words) == ("csv", 9, 4)
     assert (found.text, found.text_candidates) == ([], ["pros", "cons"])
-    assert (found.id, found.time, found.groups, found.numeric) == ("DOI", "Year", ["arm"], ["Year"])
+    assert (found.id, found.time, found.groups, found.numeric) == ("DOI", "Year", ["arm"], [])
 
 
 def test_a_survey_of_a_folder_and_of_counts(tmp_path):

@@ -46,7 +46,7 @@ _MIXTURE = """\
 _REST = """\
   # - backend: agglomerative
 
-select: auto                # the k whose topics recur from fit to fit; or a score, such as ch
+select: auto                # the k that the data supports best; or a score, such as ch
 seeds: 3                    # fits for each k
 """
 
@@ -90,7 +90,7 @@ def _relative(path: Path, config: Path) -> str:
 
 
 def _lines(found: Survey, path: str, plugins: list[str]) -> Iterator[str]:
-    table = bool(found.columns) and not found.text_candidates
+    table = bool(found.columns) and not found.text_candidates and not found.item
     count = f"{'More than ' * found.more}{found.documents:,} {'rows' if table else 'documents'}"
     yield f"# yaml-language-server: $schema={SCHEMA_FILE}"
     yield f"# {count}{f' of about {found.words:,} words' * (found.words > 0)}, read as {found.format}."
@@ -115,9 +115,11 @@ def _columns(found: Survey, table: bool) -> Iterator[str]:
     more = len(found.columns) - _MOST_LISTED
     yield f"  # The columns: {_list(found.columns[:_MOST_LISTED])}{f' and {more:,} more' * (more > 0)}"
     used = [*found.text_candidates]
-    if table:
+    if found.item:
+        yield _entry("item", _scalar(found.item), "each id is a document, and each item a word")
+    elif table:
         others = [name for name in found.columns if name not in (found.id, found.time)]
-        used = [name for name in found.numeric if name in others] or others or found.columns
+        used = found.numeric or others or found.columns
         yield _entry("columns", _list(used), "no column holds text, so the rows are clustered by these")
     elif found.text:
         yield _entry("text", _list(found.text), "several are joined")
@@ -130,7 +132,7 @@ def _columns(found: Survey, table: bool) -> Iterator[str]:
     yield _entry("time" if time else "# time", _scalar(time[0]) if time else "COLUMN", "for trends")
     yield _entry("groups" if groups else "# groups", _list(groups or ["COLUMN"]), "to compare topics across")
     yield _entry("# label", "COLUMN", "known classes, to score the topics against")
-    if not table:
+    if found.text_candidates:
         split = found.words > _LONG_DOCUMENT
         yield _entry("passages" if split else "# passages", "200", "split long documents, by words")
 

@@ -127,7 +127,8 @@ def new_corpus(trained: CorpusRecord, other: CorpusRecord, registry: Registry) -
         chosen = [
             columns[position(name, other.table.columns, "The new corpus")] for name in trained.table.columns
         ]
-        record = tables.table_record(tables.fill_table(trained.table, chosen), other.documents, [])
+        documents = replace(other.documents, problems={})
+        record = tables.table_record(tables.fill_table(trained.table, chosen), documents, [])
         return replace(record, recipe=trained.recipe)
     if other.table is not None:
         raise InputError("The new corpus is a table, but this one holds counts of words.")

@@ -1,13 +1,13 @@
 """A quick look at a data file, for writing a config that fits it."""
 
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
 from topictk.readers import names, roles
-from topictk.readers.cells import as_document
+from topictk.readers.cells import as_document, as_id
 from topictk.readers.inputs import open_input
-from topictk.readers.numbers import is_number
 from topictk.readers.rows import Rows
 from topictk.readers.settings import CorpusSettings
 from topictk.registry import Registry
@@ -29,6 +29,8 @@ class Survey:
     """The column or columns that are evidently the text. None if that is ambiguous, or there is no text."""
     text_candidates: list[str] = field(default_factory=list)
     """The columns that could be the text, likeliest first."""
+    item: str | None = None
+    """The items' column, if the rows are of id, item and count."""
     numeric: list[str] = field(default_factory=list)
     id: str | None = None
     time: str | None = None
@@ -43,15 +45,19 @@ def survey(path: Path, registry: Registry) -> Survey:
             length = round(counts.sum() / counts.shape[0])
             return Survey(found.format, counts.shape[0], words=length, notes=found.session.notes)
         rows = found.rows()
-        choices = roles.text_choices(rows)
+        item = roles.find_item(rows)
+        choices = [] if item else roles.text_choices(rows)
         candidates = [name for choice in choices for name in choice]
-        id, time = roles.likely_id(rows), roles.likely_time(rows)
-        taken = {*candidates, id or "", time or ""}
-        groups = roles.likely_groups(rows, taken)
+        id, time = roles.likely_id(rows, candidates), roles.likely_time(rows)
         if found.holds == "document":
             documents = len(found.files)
         else:
-            documents = sum(1 for _ in zip(rows.select([]), range(_MOST_COUNTED + 1), strict=False))
+            ids = [as_id(cells) for cells in islice(rows.select([id] if id else []), _MOST_COUNTED + 1)]
+            documents = len(set(ids) if item else ids)
+            if len(set(ids)) < documents:
+                id = roles.find_id(rows)
+        taken = {*candidates, id or "", time or "", *([item, "count"] if item else [])}
+        groups = roles.likely_groups(rows, taken)
         if len({Path(file.name).parent for file, _ in found.files}) > 1 and "folder" not in groups:
             groups.append("folder")
         return Survey(
@@ -62,7 +68,8 @@ def survey(path: Path, registry: Registry) -> Survey:
             columns=rows.columns,
             text=choices[0] if len(choices) == 1 else [],
             text_candidates=candidates,
-            numeric=[name for i, name in enumerate(rows.columns) if name != id and _is_numeric(rows, i)],
+            item=item,
+            numeric=roles.likely_measures(rows, [id or "", time or ""]),
             id=id,
             time=time,
             groups=groups,
@@ -74,8 +81,3 @@ def _length(rows: Rows, text: list[str]) -> int:
     at = [names.positions(name, rows.columns)[0] for name in text]
     texts = [as_document([row[i] for i in at]) for row in rows.sample]
     return round(median([roles.count_words(text) for text in texts if text] or [0]))
-
-
-def _is_numeric(rows: Rows, position: int) -> bool:
-    values = roles.sample_of(rows, position)
-    return bool(values) and all(map(is_number, values))

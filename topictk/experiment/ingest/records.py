@@ -1,5 +1,6 @@
 """The steps that a training corpus and new data share."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Literal, TypeAlias
@@ -10,6 +11,7 @@ from topictk.numerics.threads import Workers
 from topictk.readers import limits
 from topictk.readers.cells import Column, Unreadable, as_document
 from topictk.readers.metadata import Collector
+from topictk.readers.names import fold
 from topictk.readers.rows import Rows
 from topictk.readers.settings import CorpusSettings
 
@@ -17,6 +19,7 @@ Kind: TypeAlias = Literal["text", "counts", "items", "table"]
 Tokenize: TypeAlias = Callable[[Iterable[str]], CorpusRecord]
 
 COLUMN_KEYS = ("text", "id", "label", "time", "groups", "item", "count", "columns")
+_NOTICE = re.compile(r"(?<=[.?!)\"”] )(Copyright:? ?)?(©|\([Cc]\) (?=(19|20)\d\d)).{0,250}$")
 
 
 def with_source(record: CorpusRecord, kind: Kind, **source: object) -> CorpusRecord:
@@ -27,6 +30,7 @@ def with_source(record: CorpusRecord, kind: Kind, **source: object) -> CorpusRec
 def text_record(rows: Rows, collector: Collector, columns: list[str], tokenize: Tokenize) -> CorpusRecord:
     """Tokenise the rows in one pass. The record has its problems, but not yet its other metadata."""
     problems: dict[int, str] = {}
+    is_abstract = fold(columns[-1]) in ("abstract", "ab")
 
     def texts() -> Iterator[str]:
         for position, cells in enumerate(collector.stream(columns)):
@@ -35,6 +39,10 @@ def text_record(rows: Rows, collector: Collector, columns: list[str], tokenize: 
             text = as_document(cells)
             if len(text) > limits.DOCUMENT:
                 raise limits.too_long(rows.place(position))
+            # Databases end abstracts with the publisher's notice, whose words would make a topic.
+            if is_abstract and (notice := _NOTICE.search(text, max(len(text) - 300, 0))):
+                rows.session.note("Copyright notices at the ends of abstracts were left out.")
+                text = text[: notice.start()].rstrip()
             yield text
         if len(problems) == len(rows):
             raise InputError(f"No file has text that can be read. {rows.session.notes[-1]}")

@@ -17,7 +17,7 @@ from topictk.readers import matrices, tables
 from topictk.readers.inputs import Input, open_input
 from topictk.readers.items import read_items
 from topictk.readers.metadata import Collector
-from topictk.readers.roles import find_text
+from topictk.readers.roles import find_item, find_text, likely_id
 from topictk.readers.rows import Rows
 from topictk.readers.settings import CorpusSettings
 from topictk.registry import Registry
@@ -70,6 +70,11 @@ def from_rows(
     from topictk.text.pruning import prune_counts
 
     collector = Collector(rows, settings, metadata)
+    if not (settings.text or settings.item or settings.columns or settings.passages) and (
+        item := find_item(rows)
+    ):
+        settings = settings.model_copy(update={"item": item})
+        rows.session.note(f"Each id is a document, and each {item!r} a word. Else set corpus.text.")
     if settings.item:
         if not settings.count and rows.has("count"):
             settings = settings.model_copy(update={"count": "count"})
@@ -83,6 +88,8 @@ def from_rows(
         if len(rows.columns) > 1 and settings.text != ["text"]:
             chosen = " and ".join(map(repr, settings.text))
             rows.session.note(f"The text is taken from {chosen}. To change that, set corpus.text.")
+    if not collector.has_ids and (id := likely_id(rows, settings.text)):
+        rows.session.note(f"The documents are numbered. To show them under {id!r}, set corpus.id.")
     record = text_record(
         rows,
         collector,

@@ -102,8 +102,8 @@ def _dialect(source: Source, head: str, stated: str | None) -> _Dialect:
     try:
         with connection(sample.replace("\0", "")) as (database, file):
             separator, quote, escape, width = database.execute(_SNIFF, [file]).fetchall()[0]
-    except duckdb.Error:  # It finds nothing to go by, as in an empty file: the standard dialect applies.
-        separator, quote, escape, width = ",", '"', "", 2
+    except duckdb.Error:
+        raise InputError(f"{source.name} is not CSV. Save it again, or set corpus.format.") from None
     separator = source.options.get("separator") or stated or (separator if width > 1 else _NO_SEPARATOR)
     quoted = source.options.get("quoted")
     if quoted is None:

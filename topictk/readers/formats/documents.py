@@ -28,7 +28,7 @@ class Text(Reader):
 
 
 class Html(Reader):
-    """A web page as one document, without its head, scripts and styles."""
+    """A web page as one document, without its head, menus, scripts and styles."""
 
     name = "html"
     suffixes = (".html", ".htm", ".xhtml")
@@ -117,7 +117,7 @@ def _limited_text(source: Source) -> str:
 class _VisibleText(HTMLParser):
     """What a head holds is hidden piece by piece, since its end tag is optional."""
 
-    _HIDDEN = frozenset({"script", "style", "title", "noscript", "template", "xml"})
+    _HIDDEN = frozenset({"script", "style", "title", "noscript", "template", "xml", "nav"})
     _INLINE = frozenset("a abbr b cite code em font i mark q s small span strong sub sup u wbr".split())  # noqa: SIM905
 
     def __init__(self) -> None:
