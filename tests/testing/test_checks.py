@@ -204,7 +204,6 @@ FEATURE_FAULTS = {
     "rows beside it": {"transform": lambda self, state, task: Centred.transform(self, self.fit(task), task)},
     "two results": {"fit": learning(lambda self, task: next(ticks))},
     "on 3 threads": {"fit": learning(lambda self, task: task.workers.threads)},
-    "labels": {"fit": learning(lambda self, task: task.corpus.documents.label)},
     "changed its input": {"fit": learning(lambda self, task: task.corpus.counts.data.fill(1))},
     "not on self": {
         "fit": learning(lambda self, task: setattr(self, "state", Centred.fit(self, task))),

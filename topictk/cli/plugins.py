@@ -34,11 +34,15 @@ def plugins(context: typer.Context, plugin: LocalPlugins = None) -> None:
 
 
 @app.command()
-def show(context: typer.Context, name: Annotated[str, typer.Argument(help="Such as lda or npmi.")]) -> None:
+def show(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(help="Such as lda or npmi.")],
+    plugin: LocalPlugins = None,
+) -> None:
     """Explain one backend, score or other part, and its parameters."""
     from topictk.registry import listing, with_files
 
-    typer.echo("\n".join(listing.details(with_files(context.obj), name)).rstrip())
+    typer.echo("\n".join(listing.details(with_files([*context.obj, *(plugin or [])]), name)).rstrip())
 
 
 @app.command()

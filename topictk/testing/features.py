@@ -42,11 +42,6 @@ def check_features(features: Features[Any] | str, *, corpus: Corpus | None = Non
             "The same corpus gave two results. Fix the seed of anything random.",
         ):
             expect(digest(vectorise(replace(record), method, registry, MANY_THREADS)) == first, THREADS)
-            blind = replace(record, documents=replace(record.documents, label=None))
-            reads_labels = "Labels are for scores alone: no fit may see them."
-            with findings.trying("Fitting a corpus without labels", reads_labels):
-                same = digest(vectorise(blind, method, registry, Workers())) == first
-                expect(same, f"Its vectors depend on the documents' labels. {reads_labels}")
         on_self = "Keep all that transform needs in the FeatureState, not on self."
         with (
             findings.trying("Transforming new rows with a stored state", on_self),

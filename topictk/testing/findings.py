@@ -91,7 +91,8 @@ class Findings(Generic[C]):
 
     def _failed(self, what: str, error: Exception, mend: str = "") -> None:
         self._cause = self._cause or error
-        said = f"{what} raised {type(error).__name__}: {str(error).rstrip('.')}."
+        said = f"{what} raised {type(error).__name__}: {error}"
+        said += "" if said.endswith((".", "?")) else "."
         self._faults[f"{error if isinstance(error, PluginError) else said} {mend}".strip()] = None
 
 

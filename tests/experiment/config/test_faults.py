@@ -176,3 +176,11 @@ def test_a_missing_config(folder):
     (folder / "study.yaml").touch()
     with pytest.raises(InputError, match=r"Did you mean 'study\.yaml'"):
         load_experiment(Path("studdy.yaml"))
+
+
+@pytest.mark.parametrize(
+    ("override", "section"), [("k=3", "models.all"), ("text=Answer", "corpus"), ("stem=true", "text")]
+)
+def test_a_key_set_without_its_section_is_shown_whole(folder, override, section):
+    with pytest.raises(InputError, match=f"Write --set {section}.{override}$"):
+        load_experiment(Path("papers.csv"), overrides=[override])

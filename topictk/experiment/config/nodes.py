@@ -120,6 +120,11 @@ def from_python(config: object, source: str, *, keyed: bool = True) -> Node:
             raise too_deep(Place(source))
         if next(numbers) > MOST_VALUES:
             raise too_many(place)
+        if hasattr(value, "columns"):
+            raise InputError(
+                f"{place}: A config names a file, and can't hold a frame. Save the frame, or use "
+                "Corpus.from_frame and topictk.fit."
+            )
         if isinstance(value, np.ndarray | np.generic):
             value = value.tolist()
         if isinstance(value, Mapping):

@@ -7,10 +7,18 @@ from topictk.core.errors import InputError, suggest
 from topictk.experiment.config.nodes import DEEPEST, Node, Place
 from topictk.experiment.config.parsing import parse_yaml
 from topictk.experiment.config.problems import Problems
+from topictk.readers.settings import CorpusSettings
+from topictk.text.settings import TextSettings
 
 # The key that a shorthand stands for, under each key that allows one.
 _SHORTHANDS = {"corpus": "path", "features": "name", "select": "score"}
 _LISTS = {"models": "backend", "scores": "name"}
+_SECTIONS = {
+    **dict.fromkeys(CorpusSettings.model_fields, "corpus"),
+    **dict.fromkeys(TextSettings.model_fields, "text"),
+    **dict.fromkeys(("k", "features", "params"), "models.all"),
+}
+"""What to put before a key that was given alone."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,8 @@ def read_overrides(written: Sequence[str], problems: Problems) -> list[Override]
         keys = tuple(key.strip().split("."))
         if not equals or not all(keys) or len(keys) > DEEPEST:
             problems.add(Node(None, place), "Write key=value, such as seeds=5 or models.lda.k=2..20.")
+        elif keys[0] in _SECTIONS and not (keys[0] == "text" and (keys[1:] or "{" in value)):
+            problems.add(Node(None, place), f"Write --set {_SECTIONS[keys[0]]}.{text[:80]}")
         else:
             overrides.append(Override(keys, _value(value, place, problems)))
     return overrides
