@@ -107,6 +107,16 @@ def test_any_k_is_a_click_away(page):
     expect(page.locator("#topic h2 .badge")).to_have_text("3")
 
 
+def test_charts_that_were_never_in_view_are_printed(page):
+    page.set_viewport_size({"width": 1200, "height": 200})
+    page.reload()
+    open_page(page, "Choosing k")
+    splits = page.locator('[data-figure="splits"]:visible svg')
+    expect(splits).to_have_count(0)
+    page.pdf()
+    assert splits.count() == 1
+
+
 def test_documents_are_searched_and_filtered(page):
     found = page.locator("#documents li")
     open_page(page, "Documents")

@@ -5,7 +5,9 @@ import numpy as np
 import topictk
 from tests.report.made import labelled, results_of, rich, texts
 from topictk.core.model import Method
-from topictk.report.comparison import compare
+from topictk.experiment.results import ScoreRow
+from topictk.registry import installed
+from topictk.report.comparison import compare, score_lines
 from topictk.report.methods import methods_paragraph
 from topictk.report.topics import Topics
 
@@ -17,7 +19,7 @@ def test_the_paragraph_says_what_was_done():
         "words in fewer than 2 documents",
         "24 distinct words",
         "could not be used (1 empty)",
-        "latent Dirichlet allocation (Blei et al. 2003; alpha = ",
+        "latent Dirichlet allocation (Blei et al. 2003; method = ",
         "at k = 2, 3 and 4, from 2 random seeds each.",
         "We chose k = 3 by",
         "Of its 3 topics, 2 recurred in each of the 2 seeds.",
@@ -36,6 +38,21 @@ def test_an_overruled_k_is_owned_up_to_and_paths_stay_out():
     paragraph = methods_paragraph(replace(rich(), sweeps={"soft": sweep}, config=config), "soft")
     assert "k = 4 ourselves, where the best median npmi (requiring unique_words ≥ 12) gave 3." in paragraph
     assert "embeddings features (model = mini)" in paragraph
+
+
+def test_settings_are_named_if_they_were_changed_or_choose_a_variant():
+    lda, sweep = installed().backends["lda"], rich().sweeps["soft"]
+    method = replace(sweep.method, params=lda.params(beta=0.2).model_dump(mode="json"))
+    sweep = replace(sweep, method=method, about=replace(sweep.about, version=lda.version))
+    paragraph = methods_paragraph(replace(rich(), sweeps={"soft": sweep}), "soft")
+    assert "2003; beta = 0.2, method = cvb0, and otherwise default settings)" in paragraph
+
+
+def test_a_lead_too_small_to_print_is_not_marked():
+    sweep = rich().sweeps["soft"]
+    close = [replace(sweep, scores=[ScoreRow(sweep.k, 0, "npmi", value)]) for value in (1.0, 0.99999)]
+    [line] = score_lines(replace(rich(), sweeps=dict(zip("ab", close, strict=True))))
+    assert (line.values, line.best) == (["1", "1"], [False, False])
 
 
 def test_a_table_is_described_by_its_columns():

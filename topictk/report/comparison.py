@@ -59,11 +59,10 @@ def score_lines(results: Results) -> list[ScoreLine]:
     for score in dict.fromkeys(score for scores in by_model for score in scores):
         values, better = [scores.get(score) for scores in by_model], direction(results, score)
         defined = [value for value in values if value is not None]
-        best = None
-        if better and len(set(defined)) > 1:
-            best = max(defined) if results.scores[score].higher_is_better else min(defined)
-        marks = [best is not None and value == best for value in values]
-        lines.append(ScoreLine(score, better, [number(value) for value in values], marks))
+        shown, best = [number(value) for value in values], None
+        if better and len(set(map(number, defined))) > 1:  # A lead too small to print is none.
+            best = number(max(defined) if results.scores[score].higher_is_better else min(defined))
+        lines.append(ScoreLine(score, better, shown, [text == best for text in shown]))
     return lines
 
 

@@ -20,7 +20,7 @@ def outline(sweep: Sweep, k: int, topics: Topics) -> list[dict[str, Any]]:
     coherence, recurrence = coherences(sweep, k), sweep.recurrence.get(k)
     described = []
     for topic, share in enumerate(topics.model.shares.tolist()):
-        entry = {"share": float(f"{share:.4g}"), "words": topics.words[topic]}
+        entry = {"share": round(share, 8), "words": topics.words[topic]}
         if topics.names.get(topic):
             entry["name"] = topics.names[topic]
         if coherence:

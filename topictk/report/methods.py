@@ -7,6 +7,7 @@ from typing import Any
 
 from topictk.core.corpus import CorpusRecord
 from topictk.experiment.results import Results, Sweep
+from topictk.registry import installed
 from topictk.report.overview import unused_documents
 from topictk.report.paths import without_paths
 from topictk.report.sweeps import auto_support, medians, selection
@@ -117,7 +118,7 @@ def _fitting(results: Results, sweep: Sweep) -> list[str]:
     model = _BACKENDS.get(method.backend, f"the {method.backend} model")
     features = _FEATURES.get(method.features, f"{method.features} features")
     fitted = (
-        f"We fitted {model}{_aside([*_authors(sweep.about.references), _settings(method.params)])} "
+        f"We fitted {model}{_aside([*_authors(sweep.about.references), _backend_settings(sweep)])} "
         f"to {features}{_aside([_settings(method.feature_params)])} at k = {_values(ks)}"
     )
     sentences = [
@@ -178,6 +179,23 @@ def _authors(citations: list[str]) -> list[str]:
         ]
         cited.append(f"{names[0] + ' et al.' if len(names) > 2 else ' and '.join(names)} {match['year']}")
     return cited
+
+
+def _backend_settings(sweep: Sweep) -> str:
+    """Those that were changed, and those that name a variant. Many defaults apply only to other variants."""
+    params, backend = sweep.method.params, installed().backends.get(sweep.method.backend)
+    if backend is None or backend.version != sweep.about.version:
+        return _settings(params)
+    defaults = {field.alias or name: field.default for name, field in backend.params.model_fields.items()}
+    stated = {
+        name: value
+        for name, value in params.items()
+        if value != defaults.get(name) or (isinstance(value, str) and value != "auto")
+    }
+    said = _settings(stated)
+    if len(stated) == len(params):
+        return said
+    return f"{said}, and otherwise default settings" if said else "default settings"
 
 
 def _settings(params: Mapping[str, Any]) -> str:

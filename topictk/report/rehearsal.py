@@ -1,5 +1,6 @@
 """What `topictk check` shows: how the documents were read, and what a run would do."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -84,7 +85,7 @@ def _plans(models: list[Prepared]) -> Table:
         ks = "found by the fit" if model.fitter.finds_k else _span(plan.ks)
         seeds = _span(plan.seeds) if model.fitter.backend.seeded else "none"
         seeds += ", and resamples" if plan.resampled else ""
-        memory = f"{model.fitter.memory(max(plan.ks)) / 1e6:,.0f} MB"
+        memory = f"{math.ceil(model.fitter.memory(max(plan.ks)) / 1e6):,} MB"
         scores = ", ".join(score.label for score in plan.scores)
         table.add_row(*map(plain, (plan.fits, model.name, ks, seeds, scores, memory)))
     return table

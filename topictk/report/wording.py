@@ -33,6 +33,7 @@ def number(value: float | None) -> str:
         return "–"
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
+    value = value if abs(value) >= 100 or abs(value) < 0.001 else round(value, 3)
     if abs(value) >= 100 or value == round(value):
         return f"{value + 0:,.0f}".replace("-", "−")
     return (f"{value:#.3g}" if abs(value) >= 1 or abs(value) < 0.001 else f"{value:.3f}").replace("-", "−")

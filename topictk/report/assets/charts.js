@@ -88,3 +88,5 @@ function tendPlots() {
     }
   }
 }
+
+addEventListener("beforeprint", () => plots.forEach((_, element) => paint(element)));
