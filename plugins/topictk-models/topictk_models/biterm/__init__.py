@@ -1,8 +1,40 @@
-from topictk.plugin import hookimpl
+"""The `biterm` backend. Its kernels are imported only when it fits or predicts."""
+
+from topictk.plugin import Backend, Fit, Floats, Size, Task, hookimpl
+from topictk_models.biterm.params import BitermParams, parts_for
+from topictk_models.factors.limits import spectrum_bytes
 
 TOPICTK_API = 1
 
 
+class Biterm(Backend[BitermParams]):
+    """The biterm topic model, for short texts: every pair of nearby words comes from one topic."""
+
+    name = "biterm"
+    params = BitermParams
+    features = "counts"
+    accepts = ("counts",)
+    seeded = False
+    references = ("Yan, Guo, Lan and Cheng (2013). A biterm topic model for short texts. WWW.",)
+
+    def fit(self, task: Task[BitermParams]) -> Fit:
+        from topictk_models.biterm.fitting import fit
+
+        return fit(task)
+
+    def predict(self, fit: Fit, task: Task[BitermParams]) -> Floats:
+        from topictk_models.biterm.fitting import predict
+
+        return predict(fit, task)
+
+    def memory(self, size: Size, k: int, params: BitermParams) -> int:
+        # An entry stands for about two tokens.
+        tokens = 2 * size.entries
+        start = spectrum_bytes(max(size.rows, tokens // params.window), size.columns, k)
+        passes = 8 * k * (3 * size.rows + (parts_for(tokens, size.columns) + 7) * size.columns)
+        return 20 * tokens + 80 * (size.rows + size.columns) + max(start, passes)
+
+
 @hookimpl
-def topictk_backends() -> list[object]:
-    return []
+def topictk_backends() -> list[Biterm]:
+    return [Biterm()]

@@ -1,0 +1,33 @@
+"""Where EM starts: the anchor words of the same windows. Random starts end at a lower likelihood."""
+
+import numpy as np
+import scipy.sparse as sp
+
+from topictk.plugin import Floats, Ragged, Sparse, Task
+from topictk_models.anchor.params import SUPPORT
+from topictk_models.anchor.topics import anchored_counts
+from topictk_models.biterm.params import BitermParams
+from topictk_models.factors.tables import shares_of
+
+_BLUR = 0.1
+"""How much of each word is spread over all the topics, since EM is slow to undo a zero."""
+
+
+def first_mixes(task: Task[BitermParams]) -> Floats:
+    """(words, k) p(topic | word)"""
+    matrix = task.matrix
+    if task.tokens is not None:
+        matrix = _pieces(task.tokens, task.params.window, matrix.shape[1])
+    counts, _ = anchored_counts(matrix, task.k, SUPPORT, task.workers)
+    return shares_of((1 - _BLUR) * shares_of(counts) + _BLUR / task.k)
+
+
+def _pieces(tokens: Ragged, window: int, words: int) -> Sparse:
+    """The counts of each row's successive windows. The last takes what is left over, so no word is alone."""
+    numbers = np.maximum(np.diff(tokens.offsets) // window, 1)
+    within = np.arange(numbers.sum()) - np.repeat(np.cumsum(numbers) - numbers, numbers)
+    offsets = np.append(np.repeat(tokens.offsets[:-1], numbers) + window * within, len(tokens.values))
+    ones = np.ones(len(tokens.values), np.float32)
+    pieces = sp.csr_matrix((ones, tokens.values.copy(), offsets), (len(within), words))
+    pieces.sum_duplicates()
+    return pieces

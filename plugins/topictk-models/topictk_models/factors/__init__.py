@@ -1,0 +1,1 @@
+"""What the nmf, anchor and biterm models share: sparse products, eigenvectors and checks."""
