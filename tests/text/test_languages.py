@@ -1,5 +1,6 @@
 import pytest
 
+import topictk
 from tests.text.making import build, names, rows, words
 from tests.text.samples import SAMPLES
 from topictk.text.build import apply_recipe
@@ -85,3 +86,14 @@ def test_a_language_that_is_given_is_not_questioned():
     corpus = build([SAMPLES["de"]], language="French")
     assert (corpus.language, corpus.notes) == ("fr", [])
     assert "und" in corpus.vocabulary
+
+
+@pytest.mark.parametrize(
+    ("code", "answers"),
+    [
+        ("de", ["Der Bus kommt zu spät und die Karten sind teuer", "Die Mieten für Familien sind hoch"]),
+        ("zh", ["公交和地铁很拥挤", "医院的挂号很困难"]),
+    ],
+)
+def test_repetitive_answers_show_their_language(code, answers):
+    assert topictk.Corpus.from_texts(answers * 40).language == code

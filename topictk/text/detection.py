@@ -15,6 +15,7 @@ _LEAST_SHARE_OF_ROWS = 0.03
 # Function words are 30 to 55% of running text, and a stranger's list covers under 10% by chance. In the
 # scripts below, which settle the language nearly alone, they can be far fewer.
 _LEAST_COVERAGE = 0.15
+_RUNNING_TEXT = 0.25
 _OWN_SCRIPT = ("zh", "ja", "ko", "th")
 
 
@@ -71,10 +72,9 @@ def detect(blocks: Sequence[Ragged], numbers: Mapping[str, int]) -> dict[str, fl
         own = hits[:, language]
         rows = (own == hits.max(axis=1)) & (own >= explained + margin)
         distinct = seen[rows].any(axis=0) @ markers.members[:, language]
-        if (
-            rows.sum() >= max(_LEAST_SHARE_OF_ROWS * len(sample), 1)
-            and distinct >= min(np.sqrt(own[rows].sum()) - 1, 10)
-            and _covers(codes[language], sample.take(np.flatnonzero(rows)), numbers)
+        enough_rows = rows.sum() >= max(_LEAST_SHARE_OF_ROWS * len(sample), 1)
+        if enough_rows and _convinces(
+            codes[language], distinct, own[rows].sum(), sample.take(np.flatnonzero(rows)), numbers
         ):
             found.append(language)
             explained = np.maximum(explained, own)
@@ -84,11 +84,15 @@ def detect(blocks: Sequence[Ragged], numbers: Mapping[str, int]) -> dict[str, fl
     return {codes[found[at]]: float(sizes[at] / sizes.sum()) for at in np.argsort(-sizes, kind="stable")}
 
 
-def _covers(code: str, rows: Ragged, numbers: Mapping[str, int]) -> bool:
+def _convinces(code: str, distinct: float, hits: float, rows: Ragged, numbers: Mapping[str, int]) -> bool:
+    """Many hits on a few markers may be names or codes, unless they come as thick as in running text."""
+    if code in _OWN_SCRIPT:
+        return True
     listed = np.zeros(len(numbers), bool)
     listed[[numbers[word] for word in function_words(code).every if word in numbers]] = True
-    least = 0 if code in _OWN_SCRIPT else _LEAST_COVERAGE
-    return bool(listed[rows.values].sum() >= least * np.count_nonzero(rows.values))
+    coverage = listed[rows.values].sum() / np.count_nonzero(rows.values)
+    varied = distinct >= min(np.sqrt(hits) - 1, 10)
+    return bool(coverage >= _LEAST_COVERAGE if varied else distinct >= 4 and coverage >= _RUNNING_TEXT)
 
 
 def _sample(blocks: Sequence[Ragged]) -> Ragged:
