@@ -16,6 +16,8 @@ from topictk.numerics.arrays import Floats, Ints
 
 # The likelihood can rise without end in either direction, for instance when the data has no topics.
 _RANGE = 1e-3, 10.0
+# On a handful of short texts, priors that outweigh the counts would make all the topics the same.
+_MOST_WEIGHT = 0.25
 
 
 def given_or(start: Priors, params: LdaParams) -> Priors:
@@ -40,8 +42,15 @@ class PriorLearner:
         params, priors = self._job.params, self._tables.priors
         if "auto" in (params.alpha, params.beta):
             learned = self._job.workers.map(lambda update: update(priors), [self._alpha, self._beta])
-            alpha, beta = (np.clip(prior, *_RANGE) for prior in learned)
+            alpha, beta = (np.clip(prior, *_RANGE) for prior in self._outweighed(*learned))
             self._tables.priors = given_or(Priors(alpha, float(beta)), params)
+
+    def _outweighed(self, alpha: Floats, beta: Floats) -> tuple[Floats, Floats]:
+        """The priors, scaled down if need be to a share of an average document's and topic's tokens."""
+        tables = self._tables
+        weight = _MOST_WEIGHT * float(tables.sizes.sum())
+        alpha = alpha * min(weight / len(tables.by_document) / alpha.sum(), 1)
+        return alpha, np.minimum(beta, weight / tables.k / len(tables.by_word))
 
     def _alpha(self, priors: Priors) -> Floats:
         counts = self._tables.by_document[self._documents, : self._tables.k]
