@@ -1,7 +1,7 @@
 """The contract for a backend: a way to fit topics or clusters."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
@@ -16,7 +16,7 @@ from topictk.core.metric import Metric
 from topictk.core.ragged import Ragged
 from topictk.core.table import Table
 from topictk.numerics.arrays import Floats, Ints, Matrix, Sparse
-from topictk.numerics.threads import Item, Result, Workers
+from topictk.numerics.threads import Workers
 
 P = TypeVar("P", bound=Params)
 
@@ -80,7 +80,7 @@ class Task(Generic[P]):
         """
         if backend not in self._starts:
             raise AttributeError(f"To start from {backend!r}, declare `starts_from = ({backend!r},)`.")
-        workers = _Prelude(self.workers, share)
+        workers = self.workers.first(share)
         return self._starts[backend](replace(self, k=self.k if k is None else k, workers=workers), params)
 
     def _require(self, metadata: str) -> None:
@@ -90,26 +90,6 @@ class Task(Generic[P]):
 
 Start: TypeAlias = Callable[[Task[Any], Mapping[str, Any]], Fit]
 """Fits a task's rows with another backend, given that backend's parameters."""
-
-
-class _Prelude(Workers):
-    """A job's workers, for work that is only its first part."""
-
-    def __init__(self, whole: Workers, share: float) -> None:
-        super().__init__(whole.threads)
-        self._whole, self._share = whole, share
-
-    def serial(self) -> Workers:
-        return _Prelude(self._whole.serial(), self._share)
-
-    def quiet(self) -> Workers:
-        return self._whole.quiet()
-
-    def progress(self, done: float | None = None) -> None:
-        self._whole.progress(None if done is None else done * self._share)
-
-    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-        return self._whole.map(work, items)
 
 
 def take_rows(matrix: Matrix, rows: Ints) -> Matrix:

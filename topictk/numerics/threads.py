@@ -46,6 +46,12 @@ class Workers:
         twin._on_progress = None
         return twin
 
+    def first(self, share: float) -> "Workers":
+        """For work that is only this first share of the job."""
+        twin = copy.copy(self)
+        twin._on_progress = lambda done: self.progress(done * share)
+        return twin
+
     def progress(self, done: float | None = None) -> None:
         """Report the share of the job that is done. Call it every second or so: Ctrl-C acts here."""
         if self._stop.is_set():
