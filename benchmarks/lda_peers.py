@@ -25,7 +25,7 @@ def tomotopy_lda(counts: Sparse, k: int, threads: int = 1) -> Timed[Topics]:
 
     model = tomotopy.LDAModel(k=k, alpha=ALPHA, eta=BETA, seed=1)
     model.optim_interval = 0
-    for tokens in _documents(counts):
+    for tokens in tokens_of(counts):
         model.add_doc(tokens)
     run = timed(model.train, SWEEPS, workers=threads)
     words = np.array([model.get_topic_word_dist(topic) for topic in range(k)])
@@ -37,12 +37,12 @@ def topica_cvb0(counts: Sparse, k: int) -> Timed[Topics]:
     import topica
 
     model = topica.LDA(k, alpha_sum=ALPHA * k, beta=BETA, optimize_interval=0, seed=1, sampler="cvb0")
-    corpus = topica.Corpus.from_documents(_documents(counts))
+    corpus = topica.Corpus.from_documents(tokens_of(counts))
     run = timed(model.fit, corpus, iters=CVB0_PASSES, progress=False, keep_theta_draws=False)
     return Timed(_topics(counts, model.vocabulary, model.topic_word, model.doc_topic), run.cpu, run.wall)
 
 
-def _documents(counts: Sparse) -> list[list[str]]:
+def tokens_of(counts: Sparse) -> list[list[str]]:
     """A word is its column's number."""
     return [np.repeat(row.indices, row.data).astype(str).tolist() for row in counts if row.nnz]
 

@@ -9,17 +9,12 @@ import numpy as np
 import topictk
 from benchmarks.bench import Bench
 from benchmarks.judging import Split, median_nmi, npmi
-from benchmarks.lda_peers import Topics
+from benchmarks.lda_peers import Topics, tokens_of
 from benchmarks.table import Cell, Table
 from benchmarks.timing import Timed, median_cpu, repeated, timed
 from topictk.numerics.arrays import Floats, Sparse
 
 _DOCUMENTS = 2500
-
-
-def tokens_of(counts: Sparse) -> list[list[str]]:
-    """A word is its column's number."""
-    return [np.repeat(row.indices, row.data).astype(str).tolist() for row in counts]
 
 
 def in_columns(model: Any, weights: Floats, columns: int) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 
 import topictk
 from benchmarks.judging import nmi, npmi
+from benchmarks.lda_peers import tokens_of
 from benchmarks.table import Cell
 from benchmarks.timing import timed
 from topictk.numerics.arrays import Array
@@ -26,7 +27,7 @@ def compare(
     found = {"topictk": (ours.cpu, ours.value.topic_word, ours.value.labels[record.active])}
     # A word is its column's number.
     if record.tokens is None:
-        documents = [np.repeat(row.indices, row.data).astype(str).tolist() for row in counts]
+        documents = tokens_of(counts)
     else:
         documents = [record.tokens.row(row).astype(str).tolist() for row in record.active]
     for name, model in peers.items():

@@ -10,10 +10,10 @@ from scipy.special import softmax
 import topictk
 from benchmarks.bench import Bench
 from benchmarks.judging import nmi
-from benchmarks.lda_peers import Topics
+from benchmarks.lda_peers import Topics, tokens_of
 from benchmarks.table import Cell, Table
 from benchmarks.timing import Timed, timed
-from benchmarks.tomotopy_peers import compare, in_columns, tokens_of
+from benchmarks.tomotopy_peers import compare, in_columns
 from topictk.numerics.arrays import Floats, Sparse
 
 _SWEEPS = 300
