@@ -13,6 +13,9 @@ import yaml
 
 from topictk.cli.commands import app
 from topictk.cli.process import guarded
+from topictk.experiment.config import load_experiment
+from topictk.experiment.progress import Progress
+from topictk.experiment.runner import finished
 
 TOYS = Path(__file__).parent / "experiment" / "toys.py"
 THEMES = {
@@ -77,6 +80,12 @@ def cli(*arguments, status=0):
 def run_in(folder, *arguments, status=0, **experiment):
     cli("run", write_experiment(folder, **experiment), *arguments, status=status)
     return folder / "run"
+
+
+def results_of(folder, **experiment):
+    """A run as far as its store, without the time that the tables and the report take."""
+    with finished(load_experiment(write_experiment(folder, **experiment)), 1, None, Progress()) as results:
+        return results
 
 
 def table(path):

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tests.support import cli, planted_rows, run_in, summary, table, write_experiment, write_rows
+from tests.support import cli, planted_rows, results_of, run_in, summary, table, write_experiment, write_rows
 
 GAP = {"id": "gap", "text": "the of and"}
 
@@ -22,6 +22,7 @@ def test_a_data_file_runs_with_no_config(tmp_path, monkeypatch):
     cli("run", write_rows(tmp_path / "answers.jsonl", planted_rows()).name)
     models = summary(tmp_path / "runs" / "answers")["models"]
     assert {name: model["k"] for name, model in models.items()} == {"kmeans": 3, "lda": 3}
+    assert "--model kmeans or --model lda" in cli("predict", "runs/answers", "x", "-o", "p.csv", status=2).err
 
 
 @pytest.mark.parametrize("backend", ["kmeans", "lda"])
@@ -34,7 +35,7 @@ def test_predict_writes_what_the_run_wrote_for_the_same_documents(tmp_path, back
 
 
 def test_predict_is_told_how_to_read_other_columns(tmp_path):
-    run, data = run_in(tmp_path), tmp_path / "new.csv"
+    run, data = results_of(tmp_path).folder, tmp_path / "new.csv"
     data.write_text("key|a|b\nx|ship harbour|sail wave\ny|violin chord|melody choir\n")
     predict = ("predict", run, data, "--output", tmp_path / "out.csv")
     cli(*predict, "--set", "corpus.text=[a, b]", "--set", "corpus.id=key", "--set", "corpus.separator=|")
@@ -56,6 +57,18 @@ def test_passages_have_their_own_table_and_documents_keep_one_row(tmp_path):
     assert int(ship["count"]) == sum(row["text"].count("ship") for row in rows)
 
 
+@pytest.mark.parametrize(("trained", "new"), [(2, 1), (1, 2)])
+def test_predict_has_the_runs_columns_however_its_documents_are_split(tmp_path, trained, new):
+    def rows(paragraphs):
+        return [{"text": f"{row['text']}.\n\n" * paragraphs} for row in planted_rows(20)]
+
+    run = run_in(
+        tmp_path, rows=rows(trained), corpus={"passages": 16}, models=[{"backend": "kmeans", "k": 3}]
+    )
+    cli("predict", run, write_rows(tmp_path / "new.jsonl", rows(new)), "--output", tmp_path / "out.csv")
+    assert table(tmp_path / "out.csv") == table(run / "kmeans" / "documents.csv")
+
+
 def test_check_shows_what_would_happen_and_writes_nothing(tmp_path):
     out = cli("check", write_experiment(tmp_path, rows=[*planted_rows(), GAP])).out
     lines = [" ".join(line.split()) for line in out.splitlines()]
@@ -66,7 +79,7 @@ def test_check_shows_what_would_happen_and_writes_nothing(tmp_path):
 
 
 def test_users_text_is_not_markup_in_the_terminal(tmp_path):
-    run = run_in(tmp_path)
+    run = results_of(tmp_path).folder
     cli("name", run, "kmeans", 0, "[/bold][red]x :smile:")
     assert "[/bold][red]x :smile:" in cli("show", run).out
     rows = [{"id": "\x1b[2J", "text": "[/red] \x1b]0;title\x07 ship"}, *planted_rows()]
@@ -80,5 +93,7 @@ def test_a_folder_that_is_no_run_is_named(tmp_path, command):
 
 
 def test_help_imports_nothing_heavy():
-    script = "import sys, topictk.cli.commands; print({'numpy', 'pydantic', 'pluggy', 'yaml'} & set(sys.modules))"
+    script = (
+        "import sys, topictk.cli.commands; print({'numpy', 'pydantic', 'pluggy', 'yaml'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import scipy.sparse as sp
 
-from topictk.plugin import Backend, Features, FeatureState, Fit, Params, Score, View, hookimpl
+from topictk.plugin import Backend, Features, FeatureState, Fit, Params, Score, Tokenizer, View, hookimpl
 
 
 class RogueParams(Params):
@@ -76,6 +76,7 @@ class RogueFeatures(Features):
     """The counts."""
 
     name = "rogue_features"
+    costly = True
     params = RogueParams
 
     def fit(self, task):
@@ -87,7 +88,22 @@ class RogueFeatures(Features):
         misbehave(task.params.does, counts)
         if task.params.does == "overflow":
             return sp.csr_matrix((counts.data, counts.indices + 10**6, counts.indptr), counts.shape)
-        return counts
+        task.memo.save(task.params.does, FeatureState())
+        return counts.toarray()
+
+
+class Quitter(Tokenizer):
+    """It exits."""
+
+    name = "quitter"
+
+    def split(self, text):
+        sys.exit(0)
+
+
+@hookimpl
+def topictk_tokenizers():
+    return [Quitter()]
 
 
 @hookimpl

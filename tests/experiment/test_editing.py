@@ -1,6 +1,7 @@
 """Names and choices are never lost, and never move to another fit's topic."""
 
 import json
+import shutil
 
 import pytest
 
@@ -10,9 +11,15 @@ from tests.support import cli, planted_rows, run_in, stored, summary, table
 METADATA = {"groups": ["theme"], "time": "year"}
 
 
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    return run_in(tmp_path_factory.mktemp("original"), corpus=METADATA)
+
+
 @pytest.fixture
-def run(tmp_path):
-    return run_in(tmp_path, corpus=METADATA)
+def run(original, tmp_path):
+    shutil.copytree(original.parent, tmp_path, dirs_exist_ok=True)
+    return tmp_path / "run"
 
 
 def names(run):
@@ -82,12 +89,15 @@ def test_a_handle_on_an_earlier_run_names_nothing(run):
     run_in(run.parent, rows=planted_rows(seed=1))
     with pytest.raises(topictk.InputError, match="has changed"):
         earlier.name("kmeans", 0, "Stale")
+    with pytest.raises(topictk.InputError, match="has changed"):
+        earlier.export()
 
 
-def test_damaged_edits_stop_a_run_and_are_kept(run):
-    (run / "edits.json").write_text(damaged := '{"names": [{"name": "Preci')
+@pytest.mark.parametrize("damaged", [b'{"names": [{"name": "Preci', b'{"choices": {"caf\xe9": 3}}'])
+def test_damaged_edits_stop_a_run_and_are_kept(run, damaged):
+    (run / "edits.json").write_bytes(damaged)
     assert "edits.json" in cli("run", run.parent / "experiment.yaml", status=2).err
-    assert (run / "edits.json").read_text() == damaged
+    assert (run / "edits.json").read_bytes() == damaged
 
 
 @pytest.mark.parametrize(

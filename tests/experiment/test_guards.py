@@ -5,10 +5,7 @@ from pathlib import Path
 import pytest
 
 import topictk
-from tests.support import cli, planted_rows, run_in, stored, table, write_experiment
-from topictk.experiment.config import load_experiment
-from topictk.experiment.progress import Progress
-from topictk.experiment.runner import finished
+from tests.support import cli, planted_rows, results_of, run_in, stored, table, write_experiment
 
 ROGUES = str(Path(__file__).parent / "rogues.py")
 QUICK = {"plugins": [ROGUES], "seeds": 1, "scores": ["ch"], "select": "ch"}
@@ -27,11 +24,6 @@ def score(does):
 def features(does):
     model = {"backend": "rogue", "k": 2, "features": {"name": "rogue_features", "does": does}}
     return QUICK | {"models": [model]}
-
-
-def results_of(folder, **experiment):
-    with finished(load_experiment(write_experiment(folder, **experiment)), 1, None, Progress()) as results:
-        return results
 
 
 @pytest.mark.parametrize(
@@ -81,6 +73,7 @@ def test_an_infinite_score_reaches_the_tables(tmp_path):
     [
         (features("exit"), "The features 'rogue_features' failed. SystemExit"),
         (features("raise"), "The features 'rogue_features' failed. EOFError: it broke (rogues.py:"),
+        (backend("nothing") | {"text": {"tokenizer": "quitter"}}, "failed. SystemExit"),
         (features("info"), "not a dict"),
         (features("overflow"), "outside its columns"),
         (features("scribble"), "'rogue_features' changed its input"),
@@ -116,3 +109,14 @@ def test_a_plugins_features_see_no_metadata_and_follow_the_ids(tmp_path):
     assert stored(run, "fits") == before
     results_of(tmp_path, rows=[row | {"id": row["id"] * 2} for row in planted_rows()], **features("nothing"))
     assert len(stored(run, "fits")) == 2 * len(before)
+
+
+def test_costly_features_leave_with_their_texts_and_are_not_made_for_a_check(tmp_path):
+    run = results_of(tmp_path, **features("nothing")).folder
+    vectors_and_memo = stored(run, "features").keys()
+    results_of(tmp_path, corpus={"label": "theme"}, **features("little"))
+    assert stored(run, "features").keys() > vectors_and_memo
+    results_of(tmp_path, rows=planted_rows()[1:], **features("little"))
+    assert len(stored(run, "features")) == 2
+    assert not stored(run, "features").keys() & vectors_and_memo
+    cli("check", write_experiment(tmp_path, **features("raise")))

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from itertools import chain, repeat
 from pathlib import Path
 
 import pytest
@@ -13,12 +14,14 @@ import pytest
 from tests.support import cli, run_in, stored, tables_of, toy, write_experiment
 from topictk.experiment.store.folder import locked
 
+SWEEP = toy() | {"scores": ["ch"], "select": "ch"}
+
 posix = pytest.mark.skipif(os.name != "posix", reason="It sends POSIX signals.")
 
 
 @pytest.fixture(scope="module")
 def undisturbed(tmp_path_factory):
-    return tables_of(run_in(tmp_path_factory.mktemp("whole"), **toy()))
+    return tables_of(run_in(tmp_path_factory.mktemp("whole"), **SWEEP))
 
 
 def start(config, **environment):
@@ -28,7 +31,7 @@ def start(config, **environment):
 
 @posix
 def test_after_kill_9_a_run_resumes_and_ends_the_same(tmp_path, undisturbed):
-    config = write_experiment(tmp_path, **toy())
+    config = write_experiment(tmp_path, **SWEEP)
     with start(config, TOY_AT="2", TOY_DOES="die") as process:
         assert process.wait(120) == -signal.SIGKILL
     finished = stored(tmp_path / "run", "fits")
@@ -41,7 +44,7 @@ def test_after_kill_9_a_run_resumes_and_ends_the_same(tmp_path, undisturbed):
 
 @posix
 def test_ctrl_c_is_answered_even_by_a_fit_that_never_returns(tmp_path, undisturbed):
-    config, stuck = write_experiment(tmp_path, **toy()), tmp_path / "stuck"
+    config, stuck = write_experiment(tmp_path, **SWEEP), tmp_path / "stuck"
     with start(config, TOY_AT="3", TOY_DOES=str(stuck)) as process:
         while not stuck.exists() and process.poll() is None:
             time.sleep(0.05)
@@ -56,7 +59,7 @@ def test_ctrl_c_is_answered_even_by_a_fit_that_never_returns(tmp_path, undisturb
 
 def test_a_disk_that_fills_again_and_again_loses_nothing(tmp_path, monkeypatch, undisturbed):
     """Each attempt gets a little further, so the fault strikes every kind of write."""
-    config, room = write_experiment(tmp_path, **toy()), [0]
+    config, room = write_experiment(tmp_path, **SWEEP), [0]
 
     def limited(move):
         def moved(path, target):
@@ -70,9 +73,11 @@ def test_a_disk_that_fills_again_and_again_loses_nothing(tmp_path, monkeypatch, 
     with monkeypatch.context() as patched:
         patched.setattr(Path, "replace", limited(Path.replace))
         patched.setattr(Path, "rename", limited(Path.rename))
-        for room[0] in (0, 1, *[5] * 14):
+        for allowed in chain((0, 1), repeat(4)):
+            room[0] = allowed
             assert "No space left" in cli("run", config, "--threads", 1, status=1).err
-    assert (tmp_path / "run" / "scores.csv").exists()
+            if (tmp_path / "run" / "scores.csv").exists():
+                break
     cli("run", config)
     assert tables_of(tmp_path / "run") == undisturbed
 

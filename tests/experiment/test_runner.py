@@ -8,6 +8,7 @@ from tests.support import (
     TOYS,
     cli,
     planted_rows,
+    results_of,
     run_in,
     stored,
     summary,
@@ -16,6 +17,7 @@ from tests.support import (
     toy,
     write_experiment,
 )
+from topictk.experiment.keys import key_of
 
 BACKENDS = ("kmeans", "agglomerative", "divisive", "mixture", "lda")
 EVERY = [{"backend": name, "k": "2..5"} for name in BACKENDS]
@@ -55,7 +57,7 @@ def test_a_tree_is_fitted_once_for_each_sample(tmp_path, monkeypatch):
 
 
 def test_one_seed_is_judged_on_resampled_documents(tmp_path):
-    sweep = topictk.load(run_in(tmp_path, seeds=1)).results.sweep()
+    sweep = results_of(tmp_path, seeds=1).sweep()
     assert (sweep.resampled, sweep.k, sweep.recurrence[3]) == (True, 3, [3, 3, 3])
 
 
@@ -76,7 +78,7 @@ def test_more_k_and_another_score_do_only_the_new_work(tmp_path):
 
 
 def test_new_metadata_refits_nothing(tmp_path):
-    fits = stored(run_in(tmp_path), "fits")
+    fits = stored(results_of(tmp_path).folder, "fits")
     run = run_in(tmp_path, corpus={"label": "theme", "groups": ["theme"], "time": "year"})
     assert stored(run, "fits") == fits
     assert (run / "kmeans" / "effects.csv").exists()
@@ -92,21 +94,21 @@ def test_new_metadata_refits_nothing(tmp_path):
     ],
 )
 def test_a_change_is_never_answered_from_old_fits(tmp_path, change):
-    run_in(tmp_path)
+    results_of(tmp_path)
     assert tables_of(run_in(tmp_path, **change)) == tables_of(run_in(tmp_path / "fresh", **change))
     assert (len(stored(tmp_path / "run", "fits")), len(stored(tmp_path / "run", "corpus"))) == (18, 1)
 
 
 def test_a_new_version_of_a_backend_refits(tmp_path, monkeypatch):
-    run_in(tmp_path)
+    results_of(tmp_path)
     monkeypatch.setattr(topictk.registry.installed().backends["kmeans"], "version", "next")
-    assert len(stored(run_in(tmp_path), "fits")) == 18
+    assert len(stored(results_of(tmp_path).folder, "fits")) == 18
 
 
 def test_an_edit_to_a_local_plugin_refits(tmp_path):
     for edit in ("", "\n# edited\n"):
         (tmp_path / "mine.py").write_text(TOYS.read_text() + edit)
-        run = run_in(tmp_path, **toy(2) | {"plugins": ["mine.py"]})
+        run = results_of(tmp_path, **toy(2) | {"plugins": ["mine.py"]}).folder
     assert len(stored(run, "fits")) == 6
 
 
@@ -158,6 +160,33 @@ def test_k_above_the_distinct_documents_is_skipped_in_a_range_and_refused_alone(
     config = write_experiment(tmp_path / "alone", [{"backend": "kmeans", "k": 5}], rows)
     assert "above the number of distinct documents, which is 4" in cli("run", config, status=2).err
     assert not (tmp_path / "alone" / "run").exists()
+
+
+@pytest.mark.parametrize(("count", "copies", "k"), [(1, 1, 1), (1, 9, 1), (2, 1, 2), (3, 1, 3)])
+def test_the_smallest_corpora_run(tmp_path, count, copies, k):
+    rows = [{"text": row["text"]} for row in planted_rows(count)] * copies
+    run = run_in(tmp_path, rows=rows, models=[{"backend": name, "k": k} for name in BACKENDS], seeds=1)
+    assert [len(table(run / name / "topics.csv")) for name in BACKENDS] == [k] * len(BACKENDS)
+
+
+def test_one_distinct_document_has_no_default_k(tmp_path):
+    config = write_experiment(tmp_path, [{"backend": "kmeans"}], planted_rows(1))
+    assert "only one distinct document" in cli("run", config, status=2).err
+
+
+def test_the_order_of_a_mapping_is_part_of_a_key():
+    assert key_of({"sea": ["ship"], "farm": ["barn"]}) != key_of({"farm": ["barn"], "sea": ["ship"]})
+
+
+def test_a_new_version_of_a_metric_scores_again(tmp_path, monkeypatch):
+    experiment = {
+        "scores": [{"name": "silhouette", "metric": "manhattan"}],
+        "select": "silhouette",
+        "seeds": 1,
+    }
+    before = stored(results_of(tmp_path, **experiment).folder, "scores")
+    monkeypatch.setattr(topictk.registry.installed().metrics["manhattan"], "version", "next")
+    assert len(stored(results_of(tmp_path, **experiment).folder, "scores")) == len(before) + 3
 
 
 def test_held_out_rows_and_resamples_go_by_document():

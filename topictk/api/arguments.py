@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from numbers import Integral
+from types import UnionType
 from typing import Any
 
 from pydantic import ValidationError
@@ -39,6 +40,8 @@ def checked_method(
     params: Mapping[str, Any],
     features: str | Mapping[str, Any] | None,
 ) -> Method:
+    require_type(backend_name, "backend", str, "a backend's name")
+    require_type(features, "features", str | Mapping | None, "a name, or a mapping with a name")
     backend = registry.backends[backend_name]
     given = dict(features) if isinstance(features, Mapping) else {"name": features}
     chosen = registry.features[
@@ -77,6 +80,11 @@ def whole_number(value: object, name: str, least: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{name} must be a whole number, {least} or more, not {value!r}.")
     return int(value)
+
+
+def require_type(value: object, name: str, kind: type | UnionType, wanted: str) -> None:
+    if not isinstance(value, kind):
+        raise InputError(f"{name} must be {wanted}, not this {type(value).__name__}.")
 
 
 def workers_for(threads: int | None) -> Workers:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from topictk.analysis.documents import by_document
 from topictk.analysis.separation import topic_distances
-from topictk.api.arguments import checked_method, whole_number, workers_for
+from topictk.api.arguments import checked_method, require_type, whole_number, workers_for
 from topictk.api.corpus import Corpus
 from topictk.api.foreign import model_from_labels, model_from_topic_word
 from topictk.api.frames import Library, data_frame
@@ -143,6 +143,11 @@ class Model:
         self.fitter.check(k := whole_number(k, "k", 1))
         return Model(self.corpus, self.fitter.cut(self.record, k, workers_for(threads)), lambda: self.fitter)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """For joblib and multiprocessing, which can't send a closure."""
+        fitter = {"fitter": self.fitter} if self._make_fitter else {}
+        return vars(self) | fitter | {"_make_fitter": None}
+
     def _repr_html_(self) -> str:
         from topictk.report.notebook import model_html
 
@@ -165,8 +170,7 @@ def fit(
     **params: Any,
 ) -> Model:
     """Fit one model. `params` are the backend's, as `topictk plugins` lists them."""
-    if not isinstance(corpus, Corpus):
-        raise InputError(f"fit takes a Corpus, not a {type(corpus).__name__}. Use Corpus.from_texts first.")
+    require_type(corpus, "corpus", Corpus, "a Corpus (see Corpus.from_texts)")
     registry, record, workers = registry or installed(), corpus.record, workers_for(threads)
     method = checked_method(record, registry, backend, params, features)
     maker = registry.features[method.features]

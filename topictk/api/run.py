@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from topictk.api.arguments import whole_number, workers_for
+from topictk.api.arguments import require_type, whole_number, workers_for
 from topictk.api.corpus import Corpus
 from topictk.api.frames import Library, data_frame
 from topictk.api.model import Model
@@ -63,7 +63,7 @@ class Run:
 
     def model(self, name: str | None = None, k: int | None = None, seed: int | None = None) -> Model:
         """The chosen fit, or another of the sweep. Without a seed, the most typical fit at k."""
-        sweep = self.results.sweep(name)
+        sweep, k = self.results.sweep(name), _k(k)
         key, seeds = sweep.key(k), sweep.keys[sweep.k if k is None else k]
         if seed is not None:
             if seed not in seeds:
@@ -76,11 +76,13 @@ class Run:
 
     def choose(self, model: str, k: int | None) -> None:
         """Overrule the chosen k in every output, without refitting. None restores the run's own choice."""
-        self._rewrite(partial(choose_k, model=model, k=None if k is None else whole_number(k, "k", 1)))
+        self._rewrite(partial(choose_k, model=model, k=_k(k)))
 
     def name(self, model: str, topic: int, text: str, *, k: int | None = None) -> None:
         """Name a topic of the chosen fit, or of the one at k, in every output. "" removes the name."""
-        self._rewrite(partial(name_topic, model=model, topic=whole_number(topic, "topic", 0), name=text, k=k))
+        require_type(text, "text", str, "a string")
+        topic = whole_number(topic, "topic", 0)
+        self._rewrite(partial(name_topic, model=model, topic=topic, name=text, k=_k(k)))
 
     def report(self) -> Path:
         """Write the report and the tables again."""
@@ -100,7 +102,8 @@ class Run:
         """Assign a file's documents, and write the columns of documents.csv. Keys are those of `corpus:`."""
         fitted, registry, data, output = self.model(model, k), self._registry, Path(data), Path(output)
         check_output_safe(output, self.folder, self.models, data)
-        new = read_new(self.results.corpus, data, registry, workers_for(None), **corpus_keys)
+        with answerable("Reading the documents"):
+            new = read_new(self.results.corpus, data, registry, workers_for(None), **corpus_keys)
         with answerable(f"The prediction by {self.results.sweep(model).name}"):
             assigned = fitted.assign(new)
         # The columns are the run's, however these documents were split or assigned.
@@ -164,6 +167,8 @@ def run(
     progress: bool = True,
 ) -> Run:
     """Run or resume an experiment: a YAML file, a mapping of its keys, or data to run with the defaults."""
+    require_type(config, "config", str | PathLike | Mapping, "a path or a mapping (a Corpus goes to fit)")
+    overrides = [overrides] if isinstance(overrides, str) else overrides
     source = config if isinstance(config, Mapping) else Path(config)
     experiment = load_experiment(source, overrides=overrides, output=None if output is None else Path(output))
     threads = workers_for(threads).threads
@@ -175,13 +180,18 @@ def run(
     return Run(results, experiment.registry, trusted=True)
 
 
-def load(folder: Place, *, plugins: Iterable[Place] = (), trust: bool = False) -> Run:
+def load(folder: Place, *, plugins: Place | Iterable[Place] = (), trust: bool = False) -> Run:
     """Open a finished run. Nothing in it is executed.
 
     To predict with a local plugin's model, name its file in `plugins`. `trust` lets the run's features
     open the files and fetch the models that they name.
     """
-    return Run(open_run(Path(folder).absolute()), with_files(list(map(Path, plugins))), trusted=trust)
+    files = [Path(plugins)] if isinstance(plugins, str | PathLike) else list(map(Path, plugins))
+    return Run(open_run(Path(folder).absolute()), with_files(files), trusted=trust)
+
+
+def _k(k: int | None) -> int | None:
+    return None if k is None else whole_number(k, "k", 1)
 
 
 def _fits(results: Results) -> dict[str, tuple[int, list[str]]]:

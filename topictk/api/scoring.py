@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from topictk.api.arguments import checked_params, workers_for
+from topictk.api.arguments import checked_params, require_type, workers_for
 from topictk.api.corpus import Corpus
 from topictk.api.model import Model
 from topictk.core.errors import InputError
 from topictk.core.model import ModelRecord
 from topictk.core.score import Scored
-from topictk.experiment.samples import RESAMPLES, TRAINING, sample_rows
+from topictk.experiment.plan import FOUND_K, Series
+from topictk.experiment.samples import ALL, RESAMPLES, TRAINING, sample_rows
 from topictk.experiment.scoring import compute_score
 from topictk.numerics.threads import Workers
 from topictk.registry import Registry, installed
@@ -37,6 +38,10 @@ def score_topics(
     A score across fits compares the model with `others`, or else with new fits. A score on held-out
     documents fits the model's method again without them.
     """
+    require_type(name, "name", str, "a score's name")
+    for given in (model, *others):
+        require_type(given, "model", Model, "a Model (see Model.from_labels)")
+    require_type(corpus, "corpus", Corpus | None, "a Corpus")
     registry, workers = registry or installed(), workers_for(threads)
     component, scored = registry.scores[name], model.record
     settings = checked_params(component, params)
@@ -46,8 +51,12 @@ def score_topics(
     replicates: list[ModelRecord] = []
     if component.kind == "across":
         replicates = [scored, *(other.record for other in others)] if others else _replicates(model, workers)
+        if len(replicates) < 2:
+            return Scored(None)
     elif component.kind == "held_out":
-        scored = _refit(model, model.seed, TRAINING, workers)
+        if not (refits := _refits(model, [Series(TRAINING, model.seed)], workers)):
+            return Scored(None)
+        scored = refits[0]
     record = (corpus or model.corpus).record
     result = compute_score(name, settings, record, scored, registry, workers, replicates)
     # A refit's topics are not the model's own.
@@ -66,11 +75,15 @@ def _same(a: Corpus, b: Corpus) -> bool:
 
 def _replicates(model: Model, workers: Workers) -> list[ModelRecord]:
     if not model.fitter.backend.seeded:
-        return [_refit(model, model.seed, sample, workers) for sample in RESAMPLES]
-    return [model.record, *(_refit(model, model.seed + step, None, workers) for step in (1, 2))]
+        return _refits(model, [Series(sample, model.seed) for sample in RESAMPLES], workers)
+    return [model.record, *_refits(model, [Series(ALL, model.seed + step) for step in (1, 2)], workers)]
 
 
-def _refit(model: Model, seed: int, sample: str | None, workers: Workers) -> ModelRecord:
+def _refits(model: Model, wanted: list[Series], workers: Workers) -> list[ModelRecord]:
+    """As in a run, a sample that is too small for k has no fit."""
     fitter = model.fitter
-    rows = None if sample is None else sample_rows(fitter.corpus, sample)
-    return fitter.fit(0 if fitter.finds_k else model.k, seed, workers, rows)
+    k = FOUND_K if fitter.finds_k else model.k
+    samples = [(sample_rows(fitter.corpus, sample), seed) for sample, seed in wanted]
+    return [
+        fitter.fit(k, seed, workers, rows) for rows, seed in samples if fitter.vectors.distinct(rows, k) >= k
+    ]

@@ -1,6 +1,7 @@
 """topictk as a process: Ctrl-C ends it promptly whatever it is doing, and a closed pipe doesn't end it."""
 
 import io
+import logging
 import os
 import signal
 import socket
@@ -59,7 +60,9 @@ def _watch_for_ctrl_c() -> None:
 
 def _raise(*_: object) -> None:
     interrupted.set()
+    # Libraries that are cut short complain with tracebacks.
     sys.unraisablehook = lambda _: None
+    logging.disable()
     raise KeyboardInterrupt
 
 

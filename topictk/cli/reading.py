@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from topictk.cli.process import display, nearby, say
+from topictk.core.errors import InputError
 
 RunFolder = Annotated[Path, typer.Argument(metavar="RUN", help="A run folder.")]
 OtherK = Annotated[
@@ -31,7 +32,7 @@ def show(
 def predict(
     folder: RunFolder,
     data: Annotated[Path, typer.Argument(help="The new documents, in any format.")],
-    output: Annotated[Path, typer.Option(help="The CSV file to write.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The CSV file to write.")],
     model: Annotated[str | None, typer.Option(help="The model, if the run has several.")] = None,
     k: OtherK = None,
     overrides: Annotated[
@@ -52,7 +53,10 @@ def predict(
     from topictk.api.run import load
 
     keys = corpus_keys(overrides or ())
-    load(folder, plugins=plugin or (), trust=trust).predict_file(data, output, model, k, **keys)
+    run = load(folder, plugins=plugin or (), trust=trust)
+    if model is None and len(run.models) > 1:
+        raise InputError(f"Say which model: {' or '.join(f'--model {name}' for name in run.models)}.")
+    run.predict_file(data, output, model, k, **keys)
     say(f"Wrote {output}")
 
 

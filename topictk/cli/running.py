@@ -24,7 +24,9 @@ Overrides = Annotated[
 
 def run(
     config: Config,
-    output: Annotated[Path | None, typer.Option(help="The run folder.", show_default="runs/NAME")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="The run folder.", show_default="runs/NAME")
+    ] = None,
     threads: Threads = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Fit and score on a Dask cluster.")
@@ -38,7 +40,7 @@ def run(
 
 
 def demo(
-    output: Annotated[Path, typer.Option(help="The run folder.")] = Path("runs/sotu"),
+    output: Annotated[Path, typer.Option("--output", "-o", help="The run folder.")] = Path("runs/sotu"),
     threads: Threads = None,
     overrides: Overrides = None,
 ) -> None:

@@ -97,9 +97,9 @@ def connected(address: str) -> Iterator[Any]:
         raise InputError("--scheduler needs Dask: pip install 'topictk[dask]'") from None
     with ExitStack() as stack:
         # The client logs a traceback for each fault that is also raised, and told in a sentence here.
-        log = logging.getLogger("distributed.client")
-        stack.callback(log.setLevel, log.level)
-        log.setLevel(logging.CRITICAL)
+        for log in map(logging.getLogger, ("distributed.client", "tornado.application")):
+            stack.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL)
         try:
             client = Client(address, timeout=_SECONDS_FOR_A_SCHEDULER, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -153,7 +153,8 @@ def cluster_pool(client: Any, fitters: Fitters, plugins: list[str], needed: dict
         def remove_client(self, scheduler: Any, client: str) -> None:
             if client == owner:
                 scheduler.remove_plugin(token)
-                scheduler.loop.add_callback(scheduler.unregister_worker_plugin, None, token)
+                if token in scheduler.worker_plugins:
+                    scheduler.loop.add_callback(scheduler.unregister_worker_plugin, None, token)
 
     with _reached(client):
         client.register_plugin(Sweeper(), name=token)

@@ -109,6 +109,10 @@ class Fitter:
         soft = checked_shares(found, owner, len(rows), model.k)
         return Assigned(model.k, *spread(new.rows, rows, top_topics(soft), soft, model.order))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Only the fields: another process has its own copy of a local plugin's class of parameters."""
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
     def _task(
         self, corpus: CorpusRecord, matrix: Matrix, rows: Ints, k: int, seed: int, workers: Workers
     ) -> Task[Any]:

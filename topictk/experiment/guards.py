@@ -32,7 +32,7 @@ def answerable(owner: str) -> Iterator[None]:
     """Outside a job, an exception or an exit ends the work, with its owner's name."""
     try:
         yield
-    except (TopictkError, MemoryError):
+    except (TopictkError, MemoryError, OSError):
         raise
     except (Exception, SystemExit) as error:
         raise PluginError(f"{owner} failed. {cause_of(error)}") from error

@@ -54,7 +54,7 @@ class Keys:
         self._registry = registry
         fields, arrays = corpus_parts(corpus)
         self._texts = key_of(arrays.pop("texts.values", None), arrays.pop("texts.offsets", None))
-        self._sources = key_of(self._texts, fields["ids"], corpus.language)
+        self._sources = key_of(self._texts, fields["ids"], corpus.language, corpus.recipe.get("text"))
         self._metadata = {"time": key_of(arrays.pop("time")), "groups": key_of(fields["groups"])}
         self._content = key_of(corpus.vocabulary, fields["table"], corpus.active, *arrays.values())
         self.corpus = key_of(self._content, self._texts, self._metadata, fields)
@@ -62,7 +62,7 @@ class Keys:
     def features(self, method: Method) -> str:
         features = self._registry.features[method.features]
         fingerprint = features.fingerprint(features.params.model_validate(method.feature_params))
-        # Other people's features are shown the texts and the ids, and may look vectors up by either.
+        # Other people's features are shown the texts, how they were read and the ids, and may use any.
         texts = None if is_built_in(features) and features.needs != "texts" else self._sources
         version = self._registry.version(features)
         return key_of(self._content, texts, method.features, version, method.feature_params, fingerprint)

@@ -85,6 +85,8 @@ def _feasible_ks(spec: ModelSpec, fitter: Fitter) -> tuple[tuple[int, ...], tupl
     wanted = (FOUND_K,) if fitter.finds_k else spec.ks or default_ks(fitter.corpus)
     distinct = fitter.vectors.distinct(fitter.corpus.active, max(wanted))
     ks = tuple(k for k in wanted if k <= distinct)
+    if not ks and spec.ks is None:
+        raise InputError("There is only one distinct document, and finding topics takes two or more.")
     if not ks:
         raise InputError(
             f"{spec.place or spec.name}: k = {wanted[0]} is above the number of distinct documents, "

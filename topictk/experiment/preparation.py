@@ -20,7 +20,8 @@ from topictk.experiment.store.folder import remove
 from topictk.experiment.store.manifest import manifest_path
 from topictk.experiment.store.records import load_features, load_state, save_state
 from topictk.experiment.store.shelf import Shelf
-from topictk.experiment.vectors import Vectors, vectorise
+from topictk.experiment.vectors import Vectors, check_suited, vectorise
+from topictk.features.points import points
 from topictk.numerics.threads import Workers
 from topictk.registry import Registry
 
@@ -70,7 +71,10 @@ class _ShelvedMemo(Memo):
 def prepare(
     experiment: Experiment, corpus: CorpusRecord, keys: Keys, workers: Workers, shelf: Shelf | None = None
 ) -> list[Prepared]:
-    """Features that the shelf has are not learned again."""
+    """Features that the shelf has are not learned again.
+
+    Without a shelf this is a rehearsal, in which TF-IDF stands in for costly features.
+    """
     for score in experiment.scores:
         with answerable(f"The score {score.score!r}"):
             if unmet := unmet_need(experiment.registry.scores[score.score], score.params, corpus):
@@ -120,10 +124,13 @@ def stored_fitter(results: Results, sweep: Sweep, registry: Registry, *, trusted
 def _vectors(
     corpus: CorpusRecord, method: Method, registry: Registry, workers: Workers, shelf: Shelf | None, key: str
 ) -> Vectors:
-    stored = shelf.reuse("features", key, partial(load_features, rows=corpus.rows)) if shelf else None
-    state, matrix = stored or (None, None)
+    features = registry.features[method.features]
+    if shelf is None:
+        check_suited(features, corpus)
+        stand_in = Vectors(FeatureState(), points(corpus)) if features.costly else None
+        return stand_in or vectorise(corpus, method, registry, workers)
+    state, matrix = shelf.reuse("features", key, partial(load_features, rows=corpus.rows)) or (None, None)
     if state is None or matrix is None:
-        version = registry.version(registry.features[method.features])
-        memo = shelf and _ShelvedMemo(shelf, method.features, version)
+        memo = _ShelvedMemo(shelf, method.features, registry.version(features))
         return vectorise(corpus, method, registry, workers, state, memo=memo)
     return Vectors(state, matrix)

@@ -54,13 +54,7 @@ def finished(
 
         progress.stage("Reading the documents")
         workers = Workers(threads, progress.advance)
-        corpus = read_corpus(
-            experiment.corpus,
-            experiment.text,
-            experiment.registry,
-            workers,
-            held.enter_context(_spool(folder)),
-        )
+        corpus = _read(experiment, workers, held.enter_context(_spool(folder)))
         progress.stage("Making the features")
         keys = Keys(corpus, experiment.registry)
         models = prepare(experiment, corpus, keys, workers, shelf)
@@ -90,8 +84,13 @@ def finished(
 def rehearse(experiment: Experiment) -> tuple[CorpusRecord, list[Prepared]]:
     """The corpus and the plans that a run would have, with nothing fitted or written."""
     workers = Workers(usable_cores())
-    corpus = read_corpus(experiment.corpus, experiment.text, experiment.registry, workers)
+    corpus = _read(experiment, workers)
     return corpus, prepare(experiment, corpus, Keys(corpus, experiment.registry), workers)
+
+
+def _read(experiment: Experiment, workers: Workers, spool: Path | None = None) -> CorpusRecord:
+    with answerable("Reading the documents"):
+        return read_corpus(experiment.corpus, experiment.text, experiment.registry, workers, spool)
 
 
 @contextmanager

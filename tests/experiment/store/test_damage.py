@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import topictk
-from tests.support import cli, planted_rows, run_in, stored, tables_of, toy
+from tests.support import cli, planted_rows, results_of, run_in, stored, tables_of, toy
 from topictk.experiment.store.bundles import RECORD, read_bundle, read_sealed, write_bundle, write_sealed
 
 MODELS = [{"backend": name, "k": 3} for name in ("kmeans", "agglomerative", "divisive", "mixture", "lda")]
@@ -164,3 +164,36 @@ def test_a_forged_list_of_outputs_removes_nothing_outside(run):
     write_sealed(run / "store" / "outputs.json", ["../marks.csv", str(run.parent / "marks.csv")])
     cli("report", run)
     assert (run.parent / "marks.csv").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    "forge",
+    [
+        lambda manifest: manifest["sweeps"][0].update(recurrence={"3": [1]}),
+        lambda manifest: manifest["sweeps"][0]["scores"][0].update(k=99),
+        lambda manifest: manifest["sweeps"][0]["scores"][0].update(score="unknown"),
+        lambda manifest: manifest["sweeps"][0]["scores"][0].update(per_topic=[1.0]),
+        lambda manifest: manifest["config"].update(models=[None]),
+        lambda manifest: manifest["config"]["corpus"].update(path=[7]),
+    ],
+)
+def test_a_manifest_at_odds_with_itself_is_named(run, forge):
+    forge(manifest := read_sealed(path := run / "store" / "manifest.json"))
+    write_sealed(path, manifest)
+    assert "manifest.json is damaged" in cli("report", run, status=2).err
+
+
+def test_a_forged_recipe_is_named(run):
+    (bundle,) = (run / "store" / "corpus").iterdir()
+    fields, arrays = read_bundle(bundle)
+    rewrite(bundle, fields | {"recipe": {"source": "x"}}, arrays)
+    assert "record.json is damaged" in cli("show", run, status=2).err
+
+
+def test_a_rerun_replaces_well_sealed_entries_that_answer_another_question(tmp_path):
+    results = results_of(tmp_path)
+    store, sweep = results.folder / "store", results.sweep()
+    for path in (store / "scores").iterdir():
+        write_sealed(path, read_sealed(path) | {"seed": 99, "value": "high"})
+    rewrite(store / "fits" / sweep.key(2), *read_bundle(store / "fits" / sweep.key(4)))
+    assert results_of(tmp_path).sweep() == sweep

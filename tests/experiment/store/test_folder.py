@@ -1,8 +1,11 @@
 """Nothing of the user's is written over."""
 
+import errno
+from pathlib import Path
+
 import pytest
 
-from tests.support import cli, planted_rows, run_in, tables_of, write_experiment, write_rows
+from tests.support import cli, planted_rows, results_of, run_in, tables_of, write_experiment, write_rows
 
 
 def test_a_folder_that_topictk_did_not_make_is_left_alone(tmp_path):
@@ -49,3 +52,40 @@ def test_text_that_left_the_data_leaves_the_run_folder(tmp_path):
     assert held()
     run_in(tmp_path)
     assert not held()
+
+
+@pytest.mark.parametrize("output", ["site", "new/../site", "link"])
+def test_a_folder_that_only_seems_new_or_ours_is_left_alone(tmp_path, output):
+    (tmp_path / "site" / "store").mkdir(parents=True)
+    (tmp_path / "site" / "store" / "manifest.json").write_text('{"name": "My shop"}')
+    (tmp_path / "link").symlink_to(tmp_path / "site")
+    config = write_experiment(tmp_path, output=output)
+    before = set(tmp_path.rglob("*"))
+    assert "topictk didn't make it" in cli("run", config, status=2).err
+    assert set(tmp_path.rglob("*")) == before
+
+
+def test_a_table_of_a_dropped_model_is_safe_as_an_input(tmp_path):
+    run_in(tmp_path, models=[{"name": "old", "backend": "kmeans", "k": 3}], seeds=1)
+    config = write_experiment(tmp_path, corpus={"path": "run/old/topics.csv", "text": "words"})
+    assert "is an input" in cli("run", config, status=2).err
+
+
+def test_a_prediction_replaces_only_an_earlier_prediction(tmp_path):
+    predict = ("predict", results_of(tmp_path).folder, tmp_path / "data.jsonl", "--output")
+    (tmp_path / "papers.csv").write_text(papers := "id,status,topic,abstract\n1,read,sea,Ships\n")
+    assert "not an earlier prediction" in cli(*predict, tmp_path / "papers.csv", status=2).err
+    assert (tmp_path / "papers.csv").read_text() == papers
+    for _ in range(2):
+        cli(*predict, tmp_path / "out.csv")
+
+
+def test_a_path_that_cannot_be_written_is_the_users_fault(tmp_path, monkeypatch):
+    config = write_experiment(tmp_path)
+    assert "Check the path" in cli("run", config, "--output", config / "run", status=2).err
+
+    def refuse(path, **_):
+        raise PermissionError(errno.EACCES, "Permission denied", str(path))
+
+    monkeypatch.setattr(Path, "mkdir", refuse)
+    assert f"{tmp_path / 'run'}: Permission denied. Change its" in cli("run", config, status=2).err

@@ -27,6 +27,15 @@ class _TableFields:
 
 
 @dataclass(frozen=True)
+class _Source:
+    """How the corpus was read, apart from its columns, which are checked as settings when they are used."""
+
+    kind: str = ""
+    format: str | None = None
+    positions: list[int] | None = None
+
+
+@dataclass(frozen=True)
 class _Fields:
     vocabulary: list[str]
     table: _TableFields | None
@@ -80,6 +89,7 @@ def load_corpus(folder: Path) -> CorpusRecord:
     stored, arrays = read_bundle(folder)
     with blamed_on(folder / RECORD):
         fields = TypeAdapter(_Fields).validate_python(stored)
+        TypeAdapter(_Source).validate_python(fields.recipe.get("source", {}))
         rows, words = len(arrays["parents"]), len(fields.vocabulary)
         parents = expect(arrays["parents"], "parents", _INTEGERS, (rows,))
         require(parents[0] == 0 and parents[-1] == len(fields.ids) - 1, "parents misses a document")

@@ -32,7 +32,8 @@ def is_run(folder: Path) -> bool:
 def require_run(folder: Path) -> None:
     if not is_run(folder):
         cause = "is not a topictk run" if folder.exists() else "does not exist"
-        raise InputError(f"{folder} {cause}. Name the folder that `topictk run` wrote, such as runs/NAME.")
+        example = f"runs/{folder.stem if folder.suffix in ('.yaml', '.yml') else 'NAME'}"
+        raise InputError(f"{folder} {cause}. Name the folder that `topictk run` wrote, such as {example}.")
 
 
 def inside(folder: Path, *parts: str) -> Path:

@@ -3,11 +3,11 @@
 import logging
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeAlias, TypeVar
 
-from topictk.experiment.store.bundles import DamagedError
+from topictk.experiment.store.bundles import RECORD, DamagedError, blamed_on, read_sealed
 from topictk.experiment.store.folder import inside, remove
 
 Kind: TypeAlias = Literal["corpus", "features", "fits", "scores"]
@@ -20,10 +20,12 @@ KEY = re.compile(r"[0-9a-f]{24}")
 class Shelf:
     folder: Path
     """The run folder."""
+    _asked: set[str] = field(default_factory=set, init=False)
 
     def path(self, kind: Kind, key: str) -> Path:
         if not KEY.fullmatch(key):
             raise DamagedError(self.folder / "store" / "manifest.json", f"{key!r} is not a key")
+        self._asked.add(key)
         return inside(self.folder, "store", kind, f"{key}.json" if kind == "scores" else key)
 
     def reuse(self, kind: Kind, key: str, read: Callable[[Path], Value]) -> Value | None:
@@ -41,6 +43,22 @@ class Shelf:
     def keep_only_corpus(self, key: str) -> None:
         """Text that the user has taken out of the data must not live on in the run folder."""
         current = self.path("corpus", key)
-        for path in current.parent.iterdir():
-            if path != current and KEY.fullmatch(path.name):
-                remove(path)
+        earlier = [path for path in self._entries("corpus") if path != current]
+        # Much of a text can be recovered from its embedding.
+        if any(_texts_checksum(path) != _texts_checksum(current) for path in earlier):
+            for path in self._entries("features"):
+                if path.name not in self._asked:
+                    remove(path)
+        for path in earlier:
+            remove(path)
+
+    def _entries(self, kind: Kind) -> list[Path]:
+        return [path for path in inside(self.folder, "store", kind).iterdir() if KEY.fullmatch(path.name)]
+
+
+def _texts_checksum(corpus: Path) -> object:
+    try:
+        with blamed_on(corpus):
+            return read_sealed(corpus / RECORD)["arrays"].get("texts.values")
+    except DamagedError:
+        return None

@@ -1,0 +1,23 @@
+"""docs/commands.md has every command and option, and no others."""
+
+import re
+from pathlib import Path
+
+from typer.main import get_command
+
+from topictk.cli.commands import app
+
+PAGE = Path(__file__).parents[2] / "docs" / "commands.md"
+
+
+def options_by_command(command, name="topictk"):
+    found = {name: {option for param in command.params for option in param.opts if option.startswith("--")}}
+    for part, subcommand in getattr(command, "commands", {}).items():
+        found |= options_by_command(subcommand, f"{name} {part}")
+    return found
+
+
+def test_each_command_has_a_row_with_its_options():
+    rows = re.findall(r"^\| `(topictk(?: [a-z]+)*)[^|]*\|[^|]*\|(.*)", PAGE.read_text("utf-8"), re.MULTILINE)
+    documented = {name: set(re.findall(r"`(--[a-z-]+)", options)) for name, options in rows}
+    assert documented == options_by_command(get_command(app))
