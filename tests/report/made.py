@@ -41,6 +41,7 @@ def results_of(corpus, sweeps, *, names=None, config=None, notes=(), failures=()
             name=name,
             method=fits[0].method or Method(name),
             about=About("A model.", "1", ["Blei, Ng and Jordan (2003). Latent Dirichlet allocation."]),
+            about_features=About("word counts", "1"),
             keys={k: {0: f"{name}-{k}", 1: "unused"} for k in sorted(ks)},
             shown=dict.fromkeys(sorted(ks), 0),
             recurrence={k: [2] * (k - 1) + [1] for k in ks},

@@ -63,6 +63,10 @@ class Features(Component, ABC, Generic[P]):
         """What the vectors depend on beyond the corpus and `params`, such as a hash of a model's files."""
         return ""
 
+    def describe(self, state: FeatureState) -> str:
+        """What the vectors are, to end the methods paragraph's "We fitted k-means to …"."""
+        return f"{self.name} features"
+
     def fit(self, task: FeatureTask[P]) -> FeatureState:
         """Learn from the rows `task.corpus.active`."""
         return FeatureState()

@@ -1,11 +1,14 @@
 """From a model's finished work to its sweep: the score table, the fits to show and the chosen k."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from topictk.core.component import Component
 from topictk.core.score import Score, Scored
 from topictk.experiment.choice import choose
+from topictk.experiment.fitting import Fitter
+from topictk.experiment.guards import answerable
 from topictk.experiment.ledger import Ledger
 from topictk.experiment.plan import FOUND_K, Series
 from topictk.experiment.results import About, Choice, ScoreRow, Sweep
@@ -47,6 +50,7 @@ def conclude(ledger: Ledger) -> Sweep | None:
         name=prepared.name,
         method=plan.spec.method,
         about=about(prepared.fitter.backend),
+        about_features=_about_features(prepared.fitter),
         keys=keys,
         shown=shown,
         recurrence=recurrence,
@@ -74,6 +78,12 @@ def failure_sentences(ledger: Ledger) -> list[str]:
         f"{ledger.prepared.name}: {what} failed{'' if FOUND_K in ks else f' at k = {_listed(ks)}'}. {cause}"
         for (what, cause), ks in sorted(struck.items())
     ]
+
+
+def _about_features(fitter: Fitter) -> About:
+    features = fitter.registry.features[fitter.method.features]
+    with answerable(f"The features {features.name!r}"):
+        return replace(about(features), summary=str(features.describe(fitter.vectors.state)))
 
 
 def _choice(ledger: Ledger, rows: list[ScoreRow], ks: list[int]) -> Choice:

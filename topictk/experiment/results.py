@@ -47,6 +47,8 @@ class Sweep:
     name: str
     method: Method
     about: About
+    about_features: About
+    """Its summary says what the vectors are."""
     keys: dict[int, dict[int, str]]
     """k -> seed -> the fit's key in the store."""
     shown: dict[int, int]

@@ -15,6 +15,9 @@ class Columns(Features[Params]):
     needs = "table"
     dense = True
 
+    def describe(self, state: FeatureState) -> str:
+        return "these columns"
+
     def fit(self, task: FeatureTask[Params]) -> FeatureState:
         table = task.corpus.table
         assert table is not None

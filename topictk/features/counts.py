@@ -13,6 +13,9 @@ class Counts(Features[Params]):
 
     name = "counts"
 
+    def describe(self, state: FeatureState) -> str:
+        return "word counts"
+
     def transform(self, state: FeatureState, task: FeatureTask[Params]) -> Sparse:
         counts = task.corpus.counts
         return with_values(counts, counts.data.astype(np.float32, copy=False))
@@ -22,6 +25,9 @@ class Binary(Features[Params]):
     """Whether each word occurs."""
 
     name = "binary"
+
+    def describe(self, state: FeatureState) -> str:
+        return "the presence of words"
 
     def transform(self, state: FeatureState, task: FeatureTask[Params]) -> Sparse:
         return with_values(task.corpus.counts, np.ones(task.corpus.counts.nnz, np.float32))

@@ -22,6 +22,9 @@ class Lsa(Features[LsaParams]):
     dense = True
     references = ("Deerwester et al. (1990). Indexing by latent semantic analysis.",)
 
+    def describe(self, state: FeatureState) -> str:
+        return "latent semantic analysis (LSA) vectors"
+
     def fit(self, task: FeatureTask[LsaParams]) -> FeatureState:
         from sklearn.utils.extmath import randomized_svd
 

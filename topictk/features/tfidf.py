@@ -17,6 +17,9 @@ class TfIdf(Features[Params]):
     name = "tfidf"
     references = ("Salton and Buckley (1988). Term-weighting approaches in automatic text retrieval.",)
 
+    def describe(self, state: FeatureState) -> str:
+        return "sublinear TF-IDF vectors of unit length"
+
     def fit(self, task: FeatureTask[Params]) -> FeatureState:
         return FeatureState({"idf": inverse_frequencies(task.corpus)})
 

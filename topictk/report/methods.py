@@ -23,13 +23,6 @@ _BACKENDS = {
     "divisive": "divisive clustering",
     "mixture": "a mixture model",
 }
-_FEATURES = {
-    "tfidf": "sublinear TF-IDF vectors of unit length",
-    "counts": "word counts",
-    "binary": "the presence of words",
-    "lsa": "latent semantic analysis (LSA) vectors",
-    "columns": "these columns",
-}
 _CITATION = re.compile(r"(?P<authors>[^()]+) \((?P<year>\d{4})\)")
 _INITIALS = re.compile(r"(\w\.[ -]?)+")
 _LIBRARIES = {"python": "Python", "numpy": "NumPy", "scipy": "SciPy", "numba": "Numba"}
@@ -57,7 +50,13 @@ def methods_text(results: Results, name: str) -> str:
 def references(results: Results, name: str) -> list[str]:
     sweep = results.sweeps[name]
     scores = [results.scores[score] for score in medians(sweep) if score in results.scores]
-    return sorted({reference for about in (sweep.about, *scores) for reference in about.references})
+    return sorted(
+        {
+            reference
+            for about in (sweep.about, sweep.about_features, *scores)
+            for reference in about.references
+        }
+    )
 
 
 def _data(corpus: CorpusRecord) -> list[str]:
@@ -116,10 +115,11 @@ def _text(corpus: CorpusRecord, recipe: Recipe, documents: str) -> list[str]:
 def _fitting(results: Results, sweep: Sweep) -> list[str]:
     method, ks, seeds = sweep.method, sorted(sweep.keys), len(sweep.keys[sweep.k])
     model = _BACKENDS.get(method.backend, f"the {method.backend} model")
-    features = _FEATURES.get(method.features, f"{method.features} features")
+    features = sweep.about_features.summary
+    of_features = [*_authors(sweep.about_features.references), _settings(method.feature_params)]
     fitted = (
         f"We fitted {model}{_aside([*_authors(sweep.about.references), _backend_settings(sweep)])} "
-        f"to {features}{_aside([_settings(method.feature_params)])} at k = {_values(ks)}"
+        f"to {features}{_aside(of_features)} at k = {_values(ks)}"
     )
     sentences = [
         f"{fitted}, from {seeds} random seeds{' each' * (len(ks) > 1)}." if seeds > 1 else f"{fitted}."

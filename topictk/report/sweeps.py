@@ -6,10 +6,13 @@ from topictk.experiment.curves import Point, curve
 from topictk.experiment.results import Results, Sweep
 from topictk.experiment.support import Support, support
 
+_OF_THE_CORPUS = ("structure",)
+"""No k changes these, so they have no curve. The reason for the choice says what they found."""
+
 
 def score_curves(sweep: Sweep) -> dict[str, dict[int, Point]]:
     """score -> k -> its median and range over seeds, where it is defined."""
-    scores = dict.fromkeys(row.score for row in sweep.scores)
+    scores = dict.fromkeys(row.score for row in sweep.scores if row.score not in _OF_THE_CORPUS)
     return {score: points for score in scores if (points := curve(sweep.scores, score, list(sweep.shown)))}
 
 

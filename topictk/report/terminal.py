@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from statistics import median
 
 from rich import box
 from rich.console import RenderableType
@@ -12,6 +11,7 @@ from rich.text import Text
 from topictk.core.corpus import CorpusRecord
 from topictk.core.errors import printable
 from topictk.experiment.results import Results, Sweep
+from topictk.report.sweeps import medians
 
 _WORDS = 10
 
@@ -54,16 +54,11 @@ def show_run(results: Results, names: list[str], k: int | None = None) -> Iterat
 
 def _scores(sweep: Sweep) -> Table:
     """Medians over the seeds."""
-    values: dict[str, dict[int, list[float]]] = {}
-    for row in sweep.scores:
-        found = values.setdefault(row.score, {}).setdefault(row.k, [])
-        if row.value is not None:
-            found.append(row.value)
-    medians = [{k: median(seeds) for k, seeds in by_k.items() if seeds} for by_k in values.values()]
-    table = grid("k", *values, "", right=len(values) + 1)
+    columns = medians(sweep)
+    table = grid("k", *columns, "", right=len(columns) + 1)
     for k in sweep.keys:
         mark = "chosen" if k == sweep.k else "shortlist" if k in sweep.choice.shortlist else ""
-        cells = [f"{column[k]:,.{_decimals(column)}f}" if k in column else "" for column in medians]
+        cells = [f"{column[k]:,.{_decimals(column)}f}" if k in column else "" for column in columns.values()]
         table.add_row(str(k), *cells, mark, style="bold" if k == sweep.k else "")
     return table
 

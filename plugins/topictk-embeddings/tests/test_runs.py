@@ -52,6 +52,7 @@ def test_a_stored_run_downloads_only_with_trust(hub, run, texts, tmp_path):
     folder = run(texts, {}).folder
     hub.requests.clear()
     assert_predicts(topictk.load(folder).model())
+    assert "sentence embeddings from sentence-transformers/" in topictk.load(folder).methods()
     shutil.rmtree(tmp_path / "cache")
     with pytest.raises(InputError, match="pass --trust"):
         topictk.load(folder).model().predict(NEW)

@@ -21,6 +21,11 @@ class Embeddings(Features[EmbeddingsParams]):
 
         return own.revision if (own := own_folder(params)) else ""
 
+    def describe(self, state: FeatureState) -> str:
+        model = state.info.get("model", "a local model")
+        joined = ", joined with LSA vectors" if state.arrays else ""
+        return f"sentence embeddings from {model} at revision {state.info['revision'][:12]}{joined}"
+
     def fit(self, task: FeatureTask[EmbeddingsParams]) -> FeatureState:
         from topictk_embeddings.choice import choose
         from topictk_embeddings.words import learn_words
