@@ -5,7 +5,7 @@ import numpy as np
 import topictk
 from tests.report.made import labelled, results_of, rich, texts
 from topictk.core.model import Method
-from topictk.experiment.results import ScoreRow
+from topictk.experiment.results import About, ScoreRow
 from topictk.registry import installed
 from topictk.report.comparison import compare, score_lines
 from topictk.report.methods import methods_paragraph
@@ -33,7 +33,8 @@ def test_the_paragraph_says_what_was_done():
 
 def test_an_overruled_k_is_owned_up_to_and_paths_stay_out():
     method = Method("kmeans", {}, "embeddings", {"model": "/home/someone/models/mini"})
-    sweep = replace(rich().sweeps["soft"], overruled=4, method=method)
+    features = About("embeddings features", "1")
+    sweep = replace(rich().sweeps["soft"], overruled=4, method=method, about_features=features)
     config = {"select": {"score": "npmi", "at_least": {"unique_words": 12}}}
     paragraph = methods_paragraph(replace(rich(), sweeps={"soft": sweep}, config=config), "soft")
     assert "k = 4 ourselves, where the best median npmi (requiring unique_words ≥ 12) gave 3." in paragraph
