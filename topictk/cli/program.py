@@ -24,17 +24,16 @@ _SHOW_CURSOR = b"\x1b[?25h"
 def run_program(command: Callable[[], object]) -> NoReturn:
     sys.stdout, sys.stderr = _forgiving(sys.stdout), _forgiving(sys.stderr)
     # A shell has its background jobs ignore Ctrl-C.
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+    if watching := signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         _watch_for_ctrl_c()
     try:
         status = guarded(command)
     finally:
         if interrupted.is_set():
             _stop()
-        # Python's own shutdown would answer with a traceback.
-        signal.signal(
-            signal.SIGINT, signal.SIG_DFL if signal.getsignal(signal.SIGINT) is _raise else signal.SIG_IGN
-        )
+        if watching:
+            # Python's own shutdown would answer with a traceback.
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.exit(status)
 
 
