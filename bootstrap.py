@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-PLUGINS = sorted(path.parent for path in ROOT.glob("plugins/*/pyproject.toml"))
+PLUGINS = sorted(str(path.parent) for path in ROOT.glob("plugins/*/pyproject.toml"))
 
 TASKS = {
     "demo": ([f"{ROOT}[demo]"], ["topictk", "demo"]),
@@ -22,8 +22,8 @@ def main() -> None:
     if len(sys.argv) < 2 or sys.argv[1] not in TASKS or sys.version_info[:2] < (3, 11):
         sys.exit(__doc__)
     packages, command = TASKS[sys.argv[1]]
-    environment = ROOT / f".venv-{sys.argv[1]}"
-    python = environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    environment = str(ROOT / f".venv-{sys.argv[1]}")
+    python = str(Path(environment, "Scripts/python.exe" if os.name == "nt" else "bin/python"))
     print(f"Installing into {environment}", flush=True)
     for step in (
         [sys.executable, "-m", "venv", environment],
