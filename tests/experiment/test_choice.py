@@ -109,6 +109,11 @@ def test_auto_does_without_a_score_that_says_nothing():
     assert "reliability" not in choice.reason
 
 
+def test_a_tables_gap_that_creeps_up_does_not_lead_to_the_edge():
+    choice = chosen("auto", gap=[-0.02, 0, 0.03, 0.06, 0.09], silhouette=[0.3, 0.35, 0.2, 0.15, 0.12])
+    assert choice.k == 4
+
+
 def swept(corpus, backend, ks):
     rows, names = [], [spec.score for spec in auto_scores(corpus.record)]
     for k in ks:
