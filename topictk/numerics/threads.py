@@ -3,6 +3,7 @@
 import copy
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -61,15 +62,34 @@ class Workers:
 
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
         """`work` on every item, with the results in the items' order. `work` must not call `map`."""
+        waiting = deque(enumerate(items))
+        results: dict[int, Result] = {}
+        errors: dict[int, BaseException] = {}
 
-        def checked(item: Item) -> Result:
-            self.progress()
-            return work(item)
+        def take_turns() -> None:
+            while waiting and not errors:
+                try:
+                    place, item = waiting.popleft()
+                except IndexError:
+                    return
+                try:
+                    self.progress()
+                    results[place] = work(item)
+                except BaseException as error:
+                    errors[place] = error
 
-        items = list(items)
-        if self.threads == 1 or len(items) < 2:
-            return [checked(item) for item in items]
-        return list(self._pool.map(checked, items))
+        # This thread works too, as waking it for each result would take a core from the others.
+        others = [self._pool.submit(take_turns) for _ in range(min(self.threads, len(waiting)) - 1)]
+        try:
+            take_turns()
+        finally:
+            waiting.clear()
+            for other in others:
+                if not other.cancel():
+                    other.result()
+        if errors:
+            raise errors[min(errors)]
+        return [results[place] for place in range(len(results))]
 
 
 def usable_cores() -> int:

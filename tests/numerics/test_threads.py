@@ -1,0 +1,43 @@
+import threading
+
+import pytest
+
+from topictk.numerics.threads import Stopped, Workers
+
+
+@pytest.mark.parametrize("threads", [1, 2, 5])
+@pytest.mark.parametrize("count", [0, 1, 200])
+def test_results_keep_the_items_order(threads, count):
+    assert Workers(threads).map(lambda item: -item, iter(range(count))) == [-item for item in range(count)]
+
+
+def test_items_run_at_once():
+    meeting = threading.Barrier(3, timeout=60)
+    assert sorted(Workers(3).map(lambda _: meeting.wait(), range(3))) == [0, 1, 2]
+
+
+@pytest.mark.parametrize("threads", [1, 4])
+def test_the_earliest_items_error_is_raised_and_ends_the_work(threads):
+    begun = []
+
+    def work(item):
+        begun.append(item)
+        if item >= 5:
+            raise ValueError(item)
+
+    with pytest.raises(ValueError, match=r"^5$"):
+        Workers(threads).map(work, range(1000))
+    assert len(begun) <= 5 + threads
+
+
+def test_a_part_of_a_job_shares_its_bar_and_its_stop():
+    shown, stop = [], threading.Event()
+    workers = Workers(2, shown.append, stop)
+    parts = workers.first(0.5), workers.quiet(), workers.serial()
+    for part in parts:
+        part.progress(0.5)
+    assert shown == [0.25, 0.5]
+    stop.set()
+    for part in parts:
+        with pytest.raises(Stopped):
+            part.map(abs, [1, 2])
