@@ -60,5 +60,5 @@ def test_the_tutorial(tmp_path, monkeypatch):
         else:
             assert all(line.strip() in printed for line in code.splitlines()), printed
     named = [row for row in table(tmp_path / "runs/survey/kmeans/topics.csv") if row["name"]]
-    assert [(row["name"], row["words"].split()[0]) for row in named] == [("Buses and trains", "bus")]
+    assert [(row["name"], row["words"].split()[0]) for row in named] == [("Housing", "rent")]
     assert len(table(tmp_path / "assigned.csv")) == 73

@@ -5,6 +5,7 @@ import duckdb
 import pytest
 import xlsxwriter
 
+import topictk
 from topictk import testing
 from topictk.registry import installed
 
@@ -72,7 +73,13 @@ def samples(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("name", built_in("readers"))
+@pytest.mark.parametrize("name", [name for name in built_in("readers") if name != "unsupported"])
 def test_a_built_in_reader_keeps_the_contract(samples, name):
     [sample] = samples.glob(f"{name}.*")
     assert testing.check_reader(name, sample) is None
+
+
+def test_the_reader_of_unsupported_formats_only_refuses(tmp_path):
+    (tmp_path / "notes.rtf").write_text(r"{\rtf1 The ship left.}")
+    with pytest.raises(topictk.InputError, match="Save it as"):
+        topictk.Corpus.read(tmp_path / "notes.rtf")
