@@ -70,9 +70,13 @@ def fit_large(bench: Bench, rows: int, backend: str, linkage: str | None) -> Alo
 class Command:
     """A finished `topictk run`."""
 
-    folder: Path
+    arguments: list[Any]
     wall: float
     peak: float
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.arguments[-1])
 
     def table(self, name: str) -> list[dict[str, str]]:
         with (self.folder / name).open(encoding="utf-8-sig", newline="") as lines:
@@ -102,7 +106,7 @@ def run_arguments(
 def run_command(bench: Bench, data: Path, models: list[dict[str, Any]], threads: int, **keys: Any) -> Command:
     bench.once(_warm_up_command, bench)
     arguments = run_arguments(bench, data, models, threads, **keys)
-    return Command(arguments[-1], *isolated(python_seconds, arguments))
+    return Command(arguments, *isolated(python_seconds, arguments))
 
 
 def small_run(bench: Bench, backends: tuple[str, ...], **keys: Any) -> list[Any]:

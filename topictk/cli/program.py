@@ -1,5 +1,6 @@
 """topictk as a process: Ctrl-C ends it promptly whatever it is doing, and a closed pipe doesn't end it."""
 
+import gc
 import io
 import logging
 import os
@@ -23,6 +24,9 @@ _SHOW_CURSOR = b"\x1b[?25h"
 
 def run_program(command: Callable[[], object]) -> NoReturn:
     sys.stdout, sys.stderr = _forgiving(sys.stdout), _forgiving(sys.stderr)
+    # The libraries make a million lasting objects. Searching those for cycles, as they load and again at
+    # the exit, would take over a second.
+    gc.set_threshold(100_000)
     # A shell has its background jobs ignore Ctrl-C.
     if watching := signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         _watch_for_ctrl_c()
@@ -34,6 +38,7 @@ def run_program(command: Callable[[], object]) -> NoReturn:
         if watching:
             # Python's own shutdown would answer with a traceback.
             signal.signal(signal.SIGINT, signal.SIG_DFL)
+    gc.freeze()
     sys.exit(status)
 
 
