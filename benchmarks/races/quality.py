@@ -29,7 +29,8 @@ def race(bench: Bench) -> Iterator[Table]:
     yield Table(
         "Quality",
         "NMI with the publishers' classes, with default settings and k set to the number of classes. Medians "
-        f"of 3 seeds, where a backend has seeds. For one that reads time, documents are dealt out to {_TIMES} times.",
+        f"of 3 seeds, where a backend has seeds. For one that reads time, the documents are dealt out to "
+        f"{_TIMES} times.",
         ["", *(data.name for data in datasets)],
         rows,
     )

@@ -35,7 +35,7 @@ def race(bench: Bench) -> Iterator[Table]:
     )
     yield Table(
         "Two threads",
-        f"{bench.main.name}, in seconds of wall time. Medians of {_TURNS} fits, or of 2 sweeps, taken in turn. "
+        f"{bench.main.name}, in seconds of wall time. Medians of {_TURNS} fits, or of 2 sweeps, in turn. "
         "The time of a sweep's fits and scores is its command's, less that of a rerun, which has none to do. "
         "A fit's arrays and a run's CSV files are compared.",
         ["Work", "One thread", "Two threads", "Speed-up", "Same bits"],

@@ -27,7 +27,8 @@ def test_the_earliest_items_error_is_raised_and_ends_the_work(threads):
 
     with pytest.raises(ValueError, match=r"^5$"):
         Workers(threads).map(work, range(1000))
-    assert len(begun) <= 5 + threads
+    assert set(range(6)) <= set(begun)
+    assert len(begun) < 1000
 
 
 def test_a_part_of_a_job_shares_its_bar_and_its_stop():

@@ -6,7 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import pairwise
 from typing import Any, TypeVar
@@ -62,34 +62,47 @@ class Workers:
 
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
         """`work` on every item, with the results in the items' order. `work` must not call `map`."""
-        waiting = deque(enumerate(items))
+        items = list(items)
+        threads = max(min(self.threads, len(items)), 1)
+        # Each thread starts on a stretch of its own, whose data its core may still hold from the last call.
+        stretches = [
+            deque(range(len(items) * i // threads, len(items) * (i + 1) // threads)) for i in range(threads)
+        ]
         results: dict[int, Result] = {}
-        errors: dict[int, BaseException] = {}
+        errors: dict[int, Exception] = {}
 
-        def take_turns() -> None:
-            while waiting and not errors:
-                try:
-                    place, item = waiting.popleft()
-                except IndexError:
-                    return
+        def take_turns(own: int) -> None:
+            for place in _turns(stretches, own):
+                # Earlier items still run, so that the error is the one that a single thread would meet.
+                if errors and place > min(tuple(errors)):
+                    continue
                 try:
                     self.progress()
-                    results[place] = work(item)
-                except BaseException as error:
+                    results[place] = work(items[place])
+                except Exception as error:
                     errors[place] = error
 
         # This thread works too, as waking it for each result would take a core from the others.
-        others = [self._pool.submit(take_turns) for _ in range(min(self.threads, len(waiting)) - 1)]
+        others = [self._pool.submit(take_turns, own) for own in range(1, threads)]
         try:
-            take_turns()
+            take_turns(0)
         finally:
-            waiting.clear()
+            for stretch in stretches:
+                stretch.clear()
             for other in others:
                 if not other.cancel():
                     other.result()
         if errors:
             raise errors[min(errors)]
         return [results[place] for place in range(len(results))]
+
+
+def _turns(stretches: list[deque[int]], own: int) -> Iterator[int]:
+    """A thread's own stretch from its start, and then what is left of the others from their ends."""
+    for take in (stretches[own].popleft, *(stretch.pop for stretch in stretches)):
+        with suppress(IndexError):
+            while True:
+                yield take()
 
 
 def usable_cores() -> int:
