@@ -1,0 +1,57 @@
+"""Runs that format 1 stored must open, whole, for ever. Never make the folders in format-1/ again."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import topictk
+from tests.support import cli, table
+
+STORED = Path(__file__).parent / "format-1"
+NEW = {
+    "text": ["The bus to the station is late.", "Rats in the rubbish bins. Plant trees in the park.", "qqq"],
+    "table": {"sleep_hours": [8, 5.5], "study_hours": [11, 30], "lives": ["at home", "on a boat"]},
+}
+
+
+@pytest.fixture(params=NEW)
+def run(request, tmp_path):
+    return shutil.copytree(STORED / request.param, tmp_path / request.param)
+
+
+def test_every_fit_opens_and_predicts_as_it_did(run):
+    loaded, expected = topictk.load(run), json.loads((STORED / "predicted.json").read_text())[run.name]
+    assert list(loaded.models) == list(expected)
+    for name, sweep in loaded.results.sweeps.items():
+        for k, seeds in sweep.keys.items():
+            assert [loaded.model(name, k, seed).k for seed in seeds] == [k] * len(seeds)
+        assert np.allclose(loaded.model(name).predict(NEW[run.name]), expected[name], atol=0.02)
+
+
+def test_its_tables_are_made_again_from_the_store(run):
+    kept = {path: table(path) for path in run.rglob("*.csv")}
+    for path in kept:
+        path.unlink()
+    cli("report", run)
+    assert len(kept) >= 8
+    for path, rows in kept.items():
+        for old, new in zip(rows, table(path), strict=True):
+            assert {key: number(new[key]) for key in old} == pytest.approx(
+                {key: number(cell) for key, cell in old.items()}, abs=1e-4
+            )
+
+
+def test_names_choices_and_trees_survive(tmp_path):
+    loaded = topictk.load(shutil.copytree(STORED / "text", tmp_path / "text"))
+    assert (loaded.models["kmeans"], loaded.model("kmeans").names) == (2, {1: "Named in format 1"})
+    assert len(set(loaded.model("agglomerative").cut(2).labels) - {-1}) == 2
+
+
+def number(cell):
+    try:
+        return float(cell)
+    except ValueError:
+        return cell
