@@ -1,8 +1,10 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from threadpoolctl import threadpool_info
 
-from topictk.numerics.threads import Stopped, Workers
+from topictk.numerics.threads import Stopped, Workers, serial_blas
 
 
 @pytest.mark.parametrize("threads", [1, 2, 5])
@@ -42,3 +44,20 @@ def test_a_part_of_a_job_shares_its_bar_and_its_stop():
     for part in parts:
         with pytest.raises(Stopped):
             part.map(abs, [1, 2])
+
+
+def test_blas_is_serial_for_any_thread_until_the_last_one_is_done():
+    def limits():
+        return {found["num_threads"] for found in threadpool_info() if found["user_api"] == "blas"}
+
+    with serial_blas():
+        assert limits() == {1}
+    free, first, second = limits(), serial_blas(), serial_blas()
+    with ThreadPoolExecutor(1) as one, ThreadPoolExecutor(1) as other:
+        one.submit(first.__enter__).result()
+        assert one.submit(limits).result() == {1}
+        other.submit(second.__enter__).result()
+        one.submit(first.__exit__, None, None, None).result()
+        assert other.submit(limits).result() == {1}
+        other.submit(second.__exit__, None, None, None).result()
+    assert limits() == free

@@ -6,7 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from itertools import pairwise
 from typing import Any, TypeVar
@@ -122,7 +122,7 @@ def balanced_blocks(indptr: Ints, count: int) -> list[tuple[int, int]]:
 
 _blas_lock = threading.Lock()
 _blas_users = 0
-_blas_limit: Any = None
+_blas_keeper = ExitStack()
 
 
 @cache
@@ -135,16 +135,22 @@ def _blas() -> Any:
 
 @contextmanager
 def serial_blas() -> Iterator[None]:
-    """Hold BLAS to one thread, as its sums vary with the count. The limit is shared by the process."""
-    global _blas_users, _blas_limit
+    """Hold BLAS to one thread, as its sums vary with the count, for as long as any thread asks."""
+    global _blas_users
     with _blas_lock:
         if not _blas_users:
-            _blas_limit = _blas().limit(limits=1)
+            # OpenBLAS has one limit for the process, and threadpoolctl lets only the thread that set it
+            # change it. Jobs end in any order, so a thread is kept for the purpose.
+            keeper, held = _blas_keeper.enter_context(ThreadPoolExecutor(1, "topictk-blas")), ExitStack()
+            _blas_keeper.callback(lambda: keeper.submit(held.close).result())
+            keeper.submit(lambda: held.enter_context(_blas().limit(limits=1))).result()
         _blas_users += 1
     try:
-        yield
+        # Other libraries have a limit for each thread.
+        with _blas().limit(limits=1):
+            yield
     finally:
         with _blas_lock:
             _blas_users -= 1
             if not _blas_users:
-                _blas_limit.restore_original_limits()
+                _blas_keeper.close()
