@@ -35,7 +35,7 @@ def test_a_race_prints_quality_and_a_failed_one_stops_no_other(folder, monkeypat
     assert result.exit_code == 1
     assert "text failed" in result.output
     assert "Hardware: " in result.stdout
-    assert "| `kmeans` | 1.00 (" in result.stdout
+    assert "| `kmeans` | 1.00 |" in result.stdout
 
 
 def test_a_misspelt_race_is_refused_before_any_work(folder):
