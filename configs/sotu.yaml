@@ -9,7 +9,7 @@ text:
   max_df: 0.15      # drops the words of every theme: states, government, year
 models:
   - backend: lda
-    k: &sizes [3, 4, 6, 8, 10, 12, 15, 20, 25]
+    k: &sizes [4, 6, 8, 10, 12, 15, 20, 25, 30]
   - backend: kmeans
     k: *sizes
   - backend: agglomerative
