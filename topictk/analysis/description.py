@@ -9,6 +9,7 @@ from topictk.core.table import Table
 from topictk.features.columns import moments
 from topictk.features.tfidf import tfidf
 from topictk.numerics.arrays import Floats, Ints, Matrix
+from topictk.numerics.products import group_sums
 
 
 def describe(corpus: CorpusRecord, labels: Ints, doc_topic: Floats | None, k: int) -> Floats:
@@ -23,9 +24,7 @@ def describe(corpus: CorpusRecord, labels: Ints, doc_topic: Floats | None, k: in
 def centres(matrix: Matrix, labels: Ints, doc_topic: Floats | None, k: int) -> Floats:
     """(k, features): the mean of each topic's rows, weighted by their shares in a soft model."""
     if doc_topic is None:
-        rows = np.flatnonzero(labels >= 0)
-        members = sp.csr_matrix((np.ones(len(rows), matrix.dtype), (labels[rows], rows)), (k, len(labels)))
-        sums = members @ matrix
+        sums = group_sums(matrix, labels, k, np.ones(len(labels), matrix.dtype))
     else:
         sums = (matrix.T @ doc_topic).T
     sizes = topic_sizes(labels, doc_topic, k)[:, None]

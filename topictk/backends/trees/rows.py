@@ -8,7 +8,7 @@ from scipy import sparse
 from topictk.backends.trees.metrics import Cosine, Hamming, Pearson
 from topictk.core.backend import Task
 from topictk.core.errors import InputError
-from topictk.core.metric import Metric
+from topictk.core.metric import Metric, unscaled_values
 from topictk.numerics.arrays import Bools, Ints, Matrix
 from topictk.numerics.distances import constant_rows, squared_norms, unit_rows
 
@@ -20,7 +20,7 @@ def is_table(task: Task[Any]) -> bool:
 def seen_by(metric: Metric, task: Task[Any]) -> Matrix:
     """The values that a metric compares: for one that counts agreements, those before any scaling."""
     if metric.unscaled and task.table is not None and is_table(task):
-        return task.table.values if isinstance(metric, Hamming) else task.table.encoded()
+        return unscaled_values(metric, task.counts, task.table)
     return task.counts if isinstance(metric, Hamming) and task.features == "tfidf" else task.matrix
 
 
