@@ -104,7 +104,7 @@ def run_arguments(
 
 
 def run_command(bench: Bench, data: Path, models: list[dict[str, Any]], threads: int, **keys: Any) -> Command:
-    bench.once(_warm_up_command, bench)
+    bench.once(warm_up_command, bench)
     arguments = run_arguments(bench, data, models, threads, **keys)
     return Command(arguments, *isolated(python_seconds, arguments))
 
@@ -114,7 +114,7 @@ def small_run(bench: Bench, backends: tuple[str, ...], **keys: Any) -> list[Any]
     return run_arguments(bench, data, [{"backend": name, "k": [3, 4]} for name in backends], 1, **keys)
 
 
-def _warm_up_command(bench: Bench) -> None:
+def warm_up_command(bench: Bench) -> None:
     python_seconds(small_run(bench, ("kmeans", "lda")))
 
 

@@ -1,3 +1,4 @@
+import json
 import lzma
 import math
 
@@ -8,9 +9,11 @@ from typer.testing import CliRunner
 
 from benchmarks.bench import Bench
 from benchmarks.command import app, find_races
+from benchmarks.corpora import Dataset
 from benchmarks.judging import Split, nmi, npmi
 from benchmarks.races import text
 from benchmarks.races.million import resample
+from benchmarks.races.ten_million import write_short
 from benchmarks.table import Table
 from benchmarks.timing import isolated
 from tests.support import planted_rows, write_rows
@@ -81,6 +84,19 @@ def test_resampled_documents_lose_about_a_tenth_and_differ(tmp_path):
     lines = resample([source], 20, tmp_path / "more.jsonl").read_text().splitlines()
     assert all(178 <= line.count("w") <= 182 for line in lines)
     assert len({line.partition('"text"')[2] for line in lines}) > 15
+
+
+def test_short_documents_are_stretches_of_one_text_with_its_label(tmp_path):
+    texts = [" ".join(f'{name}"é{number}' for number in range(200)) for name in "ab"]
+    source = Dataset("two", texts, np.array(["a", "b"]), np.arange(2))
+    rows = list(
+        map(json.loads, write_short([source], 300, tmp_path / "short.jsonl").read_text().splitlines())
+    )
+    assert len({row["id"] for row in rows}) == len({row["text"] for row in rows}) == 300
+    for row in rows:
+        words = [word for word in row["text"].split(" ") if not word.startswith("u")]
+        assert 20 <= len(words) <= 30
+        assert set(words) <= set(texts["ab".index(row["label"])].split())
 
 
 def test_a_peak_is_the_childs_own():
