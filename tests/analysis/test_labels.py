@@ -38,8 +38,8 @@ def test_initials_give_way_to_their_phrase():
 
 def test_a_lone_negation_is_in_a_label_only_where_the_topic_rests_on_it():
     words = ["not", "not_good", "bill", "cold", "soup", "bread", "place", "town"]
-    weights = np.array([[9, 0, 4, 0, 0, 0, 2, 1], [5, 3, 0, 8, 6, 4, 0, 0]], np.float32)
+    weights = np.array([[19, 0, 4, 0, 0, 0, 2, 1], [5, 3, 0, 8, 6, 4, 0, 0]], np.float32)
     model = topictk.Model.from_labels(topictk.Corpus.from_counts(weights, words), [0, 1])
     corpus = replace(model.corpus.record, recipe={"text": {"negation": {"marker": "not"}}})
     found = topic_labels(corpus, replace(model.record, topic_word=weights))
-    assert found == ["not, bill, place", "cold, soup, bread"]
+    assert found == ["General words (not, bill)", "cold, soup, bread"]

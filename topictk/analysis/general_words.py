@@ -26,6 +26,8 @@ _OWN_WEIGHT = 0.025
 """The word itself counts a little. That matters in short texts, where it may be all that two rows share."""
 _CONCENTRATED = 5.0
 """A word that is so many times as dense in a topic's rows as in the others is no general word there."""
+_TOWERS = 3.0
+"""A topic rests on a lone negation if that sets it apart so many times as much as any other word."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,11 @@ def suggested_stop_words(corpus: CorpusRecord) -> Ints:
     return _general(corpus).emptiest
 
 
+def negation_marker(corpus: CorpusRecord) -> str:
+    """The word that stands for a negation that was joined to no other, such as "not". It names no subject."""
+    return str((corpus.recipe.get("text", {}).get("negation") or {}).get("marker", ""))
+
+
 def general_in_topics(corpus: CorpusRecord, model: ModelRecord) -> Bools:
     """(k, general words): False where a word marks the topic's rows all the same, as "card" may."""
     return model.remember("general in topics", corpus, lambda: _in_topics(_general(corpus), model))
@@ -68,15 +75,17 @@ def general_share(corpus: CorpusRecord, model: ModelRecord, top: int = 50) -> Fl
     """(k,) how much of what sets each topic apart lies on general words, from 0 to 1.
 
     Of its `top` heaviest words, one with weight p here and q in all topics counts p log(p / q), if p > q. By
-    weight alone a broad topic would be general too.
+    weight alone a broad topic would be general too. One that rests on a lone negation has 1.
     """
     words, shares, probabilities = general_words(corpus), np.zeros(model.k), model.word_probabilities()
     overall = np.einsum("t,tw->w", np.maximum(model.shares / (model.assigned or 1), 1e-9), probabilities)
-    in_topics = general_in_topics(corpus, model)
+    in_topics, marker = general_in_topics(corpus, model), negation_marker(corpus)
     for topic, heavy in enumerate(model.top_words(top)):
         own = probabilities[topic, heavy]
         apart = np.maximum(own * np.log(own / overall[heavy]), 0)
         shares[topic] = apart[np.isin(heavy, words[in_topics[topic]])].sum() / (apart.sum() or 1)
+        if len(heavy) and corpus.vocabulary[heavy[0]] == marker and (apart[0] > _TOWERS * apart[1:]).all():
+            shares[topic] = 1
     return shares
 
 

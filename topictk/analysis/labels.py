@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from topictk.analysis.cautions import cautions
+from topictk.analysis.general_words import negation_marker
 from topictk.analysis.words import leading_words
 from topictk.core.corpus import CorpusRecord
 from topictk.core.model import ModelRecord
@@ -16,34 +17,35 @@ _SAME_ROOT = 4
 """In letters from the start, as in "trade" and "trading"."""
 
 
-def topic_labels(corpus: CorpusRecord, model: ModelRecord) -> list[str]:
+def topic_labels(corpus: CorpusRecord, model: ModelRecord, doubted: tuple[int, ...] = ()) -> list[str]:
     """(k,) up to three of each topic's leading words, such as "smart grid, demand response".
 
     A word scores its weight in the topic, times the root of the topic's part of its weight in all topics.
     The best scores of all choose first, and a word that one topic has taken goes to another only if that
     would have too few. What is no subject is called what it is, as in "Leftovers (place, time)".
     """
-    return model.remember("labels", corpus, lambda: _labels(corpus, model))
+    return model.remember(f"labels {doubted}", corpus, lambda: _labels(corpus, model, doubted))
 
 
-def _labels(corpus: CorpusRecord, model: ModelRecord) -> list[str]:
+def _labels(corpus: CorpusRecord, model: ModelRecord, doubted: tuple[int, ...]) -> list[str]:
     if corpus.table is not None:
         return [", ".join(term(corpus, word) for word in words) for words in model.top_words(_TERMS)]
     probabilities = model.word_probabilities()
     totals = probabilities.sum(axis=0)
-    negation = corpus.recipe.get("text", {}).get("negation") or {}
-    offers, cautioned, heaviest = [], cautions(corpus, model), model.top_words(_TERMS)
+    marker = negation_marker(corpus)
+    offers, cautioned, heaviest = [], cautions(corpus, model, doubted), model.top_words(_TERMS)
     for topic, leading in enumerate(leading_words(corpus, model, _CANDIDATES, fill=False)):
         words = heaviest[topic] if cautioned[topic] == "general words" else leading
         terms = [tuple(corpus.vocabulary[word].replace("_", " ").split()) for word in words]
         # "ev" adds nothing to "electric vehicles". "not" names nothing, but a topic built on it must say so.
         idle = {"".join(part[0] for part in parts) for parts in terms if len(parts) > 1}
-        idle |= {negation.get("marker", "")} - {corpus.vocabulary[word] for word in words[:1]}
+        if cautioned[topic] != "general words":
+            idle.add(marker)
         weights = probabilities[topic, words]
         scores = weights * np.sqrt(weights / totals[words])
         for parts, score in zip(terms, scores.tolist(), strict=True):
             if " ".join(parts) not in idle:
-                phrase = len(parts) > 1 and parts[0] != negation.get("marker")
+                phrase = len(parts) > 1 and parts[0] != marker
                 offers.append((-score * (_PHRASE_BONUS if phrase else 1), topic, parts))
     offers.sort(key=lambda offer: (bool(cautioned[offer[1]]), offer))
     chosen: list[list[tuple[str, ...]]] = [[] for _ in range(model.k)]

@@ -1,6 +1,7 @@
 """Topics that hold what the others left over: their documents share only the lack of the others' words."""
 
 import hashlib
+from collections.abc import Collection
 
 import numpy as np
 
@@ -15,10 +16,12 @@ _MORE_ALIKE = 1.5
 """A topic's documents hold together if they are this many times as alike as any two documents."""
 _COMMON = 0.1
 """Or else if a word that it favours, by two to one, is in this share of them."""
+_COMMON_IF_DOUBTED = 0.5
+"""A fit makes any cluster look alike in a small corpus. One that no other fit bears out needs such a word."""
 
 
-def leftovers(corpus: CorpusRecord, model: ModelRecord) -> Bools:
-    """(k,) by each row's dominant topic. A table has none."""
+def leftovers(corpus: CorpusRecord, model: ModelRecord, doubted: Collection[int] = ()) -> Bools:
+    """(k,) by each row's dominant topic. A table has none. Other fits lack the `doubted` topics."""
     found = np.zeros(model.k, bool)
     labels = np.full(corpus.rows, -1)
     labels[corpus.active] = model.labels[corpus.active]
@@ -30,12 +33,14 @@ def leftovers(corpus: CorpusRecord, model: ModelRecord) -> Bools:
     # Rows have length 1, so the cosines of a set's pairs add up to ‖its sum‖² less its size.
     within = (np.einsum("tw,tw->t", sums, sums) - sizes) / np.maximum(sizes * (sizes - 1), 1)
     overall = (np.square(sums.sum(axis=0)).sum() - rows) / (rows * (rows - 1))
-    loose = np.flatnonzero((within < _MORE_ALIKE * overall) & (sizes > 1))
-    everywhere = _holders(corpus, labels >= 0) if len(loose) else np.zeros(0)
-    for topic in loose:
+    loose = (within < _MORE_ALIKE * overall) | np.isin(np.arange(model.k), list(doubted))
+    judged = np.flatnonzero(loose & (sizes > 1)).tolist()
+    everywhere = _holders(corpus, labels >= 0) if judged else np.zeros(0)
+    for topic in judged:
         holding = document_frequencies(corpus.counts[labels == topic])
         inside, outside = holding / sizes[topic], (everywhere - holding) / (rows - sizes[topic])
-        found[topic] = not ((inside >= _COMMON) & (inside >= 2 * outside)).any()
+        common = _COMMON_IF_DOUBTED if topic in doubted else _COMMON
+        found[topic] = not ((inside >= common) & (inside >= 2 * outside)).any()
     return found
 
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from topictk.analysis.distances import topic_distances
 from topictk.analysis.documents import by_document
-from topictk.analysis.labels import seed_names, topic_labels
+from topictk.analysis.labels import seed_names
 from topictk.analysis.words import leading_words, ranked_words
 from topictk.api.arguments import checked_method, require_type, whole_number, workers_for
 from topictk.api.corpus import Corpus
@@ -192,7 +192,7 @@ class Model:
     @cached_property
     def topic_labels(self) -> list[str]:
         """(k,) each topic's automatic label, such as "smart grid, demand response"."""
-        return list(topic_labels(self.corpus.record, self.record))
+        return list(self._shown.labels)
 
     @property
     def themes(self) -> list[Theme]:

@@ -27,6 +27,12 @@ class Checks:
         recurrence = sweep.recurrence.get(k) if sweep.replicates > 1 else None
         return cls(recurrence, sweep.replicates, replicate_noun(sweep), level.per_topic if level else None)
 
+    @property
+    def doubted(self) -> tuple[int, ...]:
+        """The topics that fail both checks."""
+        pairs = enumerate(zip(self.recurrence or (), self.replication or (), strict=False))
+        return tuple(topic for topic, (recurs, r) in pairs if 2 * recurs <= self.fits and r < SAME_THEME)
+
 
 @dataclass(frozen=True)
 class Evidence:

@@ -128,7 +128,7 @@ class Topics:
         replication = model.measured(checks.replication) if checks.replication else unmeasured
         return [
             Evidence(recurs[topic], checks.fits, replication[topic], caution, topic in model.origins)
-            for topic, caution in enumerate(cautions(self.corpus, model))
+            for topic, caution in enumerate(cautions(self.corpus, model, checks.doubted))
         ]
 
     @property
@@ -202,7 +202,7 @@ class Topics:
     @cached_property
     def labels(self) -> list[str]:
         """What each topic is called until it has a name."""
-        return topic_labels(self.corpus, self.model)
+        return topic_labels(self.corpus, self.model, self.checks.doubted)
 
     def more_words(self, topic: int) -> list[str]:
         """Those of `words` that the title doesn't show."""

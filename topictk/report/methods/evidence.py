@@ -38,8 +38,9 @@ def _no_subjects(study: Study) -> Iterator[str]:
         "leftovers": f"held only leftovers, {rows} that fitted no other topic and had no subject in common",
         "general words": "consisted of general words, and had no subject",
     }
+    cautioned = cautions(study.corpus, model, Checks.of(study.sweep, study.sweep.k).doubted)
     for kind, meaning in meanings.items():
-        if topics := [topic for topic, found in enumerate(cautions(study.corpus, model)) if found == kind]:
+        if topics := [topic for topic, found in enumerate(cautioned) if found == kind]:
             share = percent(float(model.shares[topics].sum()))
             yield f"Topic{'s' * (len(topics) > 1)} {listed(topics)} ({share} of the {rows}) {meaning}."
 
