@@ -1,6 +1,7 @@
 """The store's two shapes: a JSON file with a checksum, and a bundle: a folder of that and arrays."""
 
 import hashlib
+import io
 import json
 import re
 import shutil
@@ -10,18 +11,22 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import zstandard
 
 from topictk.core.errors import InputError
 from topictk.core.files import partial_path, replacing
 from topictk.numerics.arrays import Array
 
-FORMAT = 2
+FORMAT = 3
 RECORD = "record.json"
 
 _ARRAY_NAME = re.compile(r"[a-z][a-z0-9_.]*")
 _CHECKED_START = re.compile(rb'{\s*"format": \d+,\s*"sha256": "')
 # Each map holds a file open, so only large arrays are mapped.
 _MAPPED_FROM = 1 << 23
+_COMPRESSED = range(1 << 16, 1 << 26)
+"""In bytes. A smaller array would gain little, and a larger one must stay on disk."""
+_MOST_IN_A_HEADER = 1 << 12
 
 
 class DamagedError(InputError):
@@ -48,6 +53,7 @@ def damage_errors(path: Path) -> Iterator[None]:
         EOFError,
         OverflowError,
         RecursionError,
+        zstandard.ZstdError,
     ) as error:
         raise DamagedError(path, " ".join(str(error).split())[:200].rstrip(".")) from None
 
@@ -89,8 +95,7 @@ def write_bundle(folder: Path, fields: Any, arrays: Mapping[str, Array | None]) 
         checksums = {}
         for name, array in arrays.items():
             if array is not None:
-                np.save(partial / f"{name}.npy", np.asarray(array, order="C"), allow_pickle=False)
-                checksums[name] = file_sha256(partial / f"{name}.npy")
+                checksums[name] = _write_array(partial / f"{name}.npy", np.asarray(array, order="C"))
         (partial / RECORD).write_text(_with_checksum({"fields": fields, "arrays": checksums}), "ascii")
         partial.rename(folder)
     finally:
@@ -114,14 +119,39 @@ def expect_within(array: Array, name: str, least: float, below: float) -> None:
     require(not array.size or least <= array.min() <= array.max() < below, f"{name} has a value out of range")
 
 
+def _write_array(path: Path, array: Array) -> str:
+    """Gives the file's checksum."""
+    if array.nbytes in _COMPRESSED:
+        np.save(plain := io.BytesIO(), array, allow_pickle=False)
+        path = path.with_suffix(".npy.zst")
+        path.write_bytes(zstandard.compress(plain.getbuffer(), 1))
+    else:
+        np.save(path, array, allow_pickle=False)
+    return file_sha256(path)
+
+
 def _read_array(path: Path, checksum: str) -> Array:
+    if (compressed := path.with_suffix(".npy.zst")).exists():
+        path = compressed
     with damage_errors(path):
         require(file_sha256(_plain_file(path)) == checksum, "its checksum is wrong")
         # Mapping first checks the header against the file's size. Copy-on-write, since numba would
         # compile every kernel again for read-only arrays.
-        mapped = np.lib.format.open_memmap(path, mode="c")
+        mapped = _decompressed(path) if path == compressed else np.lib.format.open_memmap(path, mode="c")
         require(mapped.dtype.kind in "biuf" and mapped.dtype.isnative, "it doesn't hold plain numbers")
-        return np.array(mapped, order="C", copy=True if mapped.nbytes < _MAPPED_FROM else None)
+        copied = path == compressed or mapped.nbytes < _MAPPED_FROM
+        return np.array(mapped, order="C", copy=True if copied else None)
+
+
+def _decompressed(path: Path) -> Array:
+    packed = path.read_bytes()
+    require(
+        0 < zstandard.frame_content_size(packed) < _COMPRESSED.stop + _MOST_IN_A_HEADER, "it is too large"
+    )
+    header = io.BytesIO(plain := zstandard.decompress(packed))
+    np.lib.format.read_magic(header)
+    shape, _, dtype = np.lib.format.read_array_header_1_0(header)
+    return np.frombuffer(plain, dtype, offset=header.tell()).reshape(shape)
 
 
 def _plain_file(path: Path) -> Path:
