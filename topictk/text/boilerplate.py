@@ -14,11 +14,13 @@ import numpy as np
 from topictk.core.ragged import Ragged
 from topictk.numerics.arrays import Array, Bools, Ints
 from topictk.text.tokenize import kernels
+from topictk.text.tokenize.byte_kernels import NEW_SENTENCE
 from topictk.text.tokenize.lexicon import GAP
 from topictk.text.tokenize.stream import Stream
 from topictk.text.vocabulary.terms import Terms
 
 LAST_WORDS = 12
+_POWERS = np.uint64(0xD1342543DE82EF95) ** np.arange(LAST_WORDS + 1, dtype=np.uint64)
 _FEWEST_ROWS, _LEAST_SHARE = 5, 0.005
 _LONG_RUN = 10
 """In words. People seldom write so many alike by chance."""
@@ -148,7 +150,7 @@ def strip_boilerplate(
 
 def sentences_of(stream: Stream) -> Iterator[Sentences]:
     for (_, block), breaks in zip(stream, stream.breaks, strict=True):
-        bounds = np.append(np.flatnonzero(breaks >= kernels.NEW_SENTENCE), len(breaks))
+        bounds = np.append(np.flatnonzero(breaks >= NEW_SENTENCE), len(breaks))
         keys, lengths = _endings(block.values, bounds)
         at = np.flatnonzero(lengths)
         rows = np.repeat(np.arange(len(block), dtype=np.int32), np.diff(bounds.searchsorted(block.offsets)))
@@ -158,7 +160,8 @@ def sentences_of(stream: Stream) -> Iterator[Sentences]:
 
 def _endings(words: Ints, bounds: Ints) -> tuple[Array, Ints]:
     keys, lengths = np.empty(len(bounds) - 1, np.uint64), np.empty(len(bounds) - 1, np.int32)
-    kernels.endings(words, bounds, LAST_WORDS, keys, lengths)
+    sums, places = np.empty(len(words) + 1, np.uint64), np.empty(len(words) + 1, np.int32)
+    kernels.endings(words, bounds, _POWERS, sums, places, keys, lengths)
     return keys, lengths
 
 

@@ -9,10 +9,12 @@ import numpy as np
 from topictk.numerics.arrays import Ints
 from topictk.text.scan import Reading
 from topictk.text.tokenize import kernels
+from topictk.text.tokenize.lexicon import as_bytes
 
 _ROWS = 2000
 _TOKENS = 400
 """From the start of each row."""
+_CRC_STEPS = np.array([crc32(bytes([byte]), 0xFFFFFFFF) ^ 0xFFFFFFFF for byte in range(256)], np.uint64)
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,8 @@ class Sample:
 def draw(reading: Reading) -> Sample:
     """The rows are drawn by how their words are spelled, so their order is no matter."""
     spellings = list(reading.numbers)
-    spelled = np.fromiter(map(crc32, map(str.encode, spellings)), np.uint32, len(spellings))  # 0 for ""
+    spelled = np.empty(len(spellings), np.uint32)  # 0 for ""
+    kernels.checksums(as_bytes(spellings), _CRC_STEPS, spelled)
     firsts = np.cumsum([0, *map(len, reading.blocks)])
     lots = np.zeros(firsts[-1], np.uint64)
     for first, block in zip(firsts, reading.blocks, strict=False):

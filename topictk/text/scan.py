@@ -16,7 +16,7 @@ from topictk.core.ragged import Ragged, Texts
 from topictk.numerics.arrays import Array, Ints
 from topictk.numerics.threads import Workers
 from topictk.text.recipe import Recipe
-from topictk.text.tokenize import cues, kernels
+from topictk.text.tokenize import byte_kernels, cues
 from topictk.text.tokenize.lexicon import Lexicon
 from topictk.text.tokenize.markup import has_entity
 from topictk.text.tokenize.passages import even_cuts, passage_cuts
@@ -28,6 +28,8 @@ Document: TypeAlias = str | Sequence[str]
 LONGEST_DOCUMENT = 50_000_000
 """In characters: some fifteen times War and Peace."""
 BLOCK_BYTES = 1 << 20
+_ROW_BYTES = 16
+"""Counted for each row beside its text, which limits the rows of a block."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Reading:
     blocks: list[Ragged]
     """The rows' word numbers, a block of rows at a time."""
     breaks: list[Array]
-    """For each block, what stood before each word: see `kernels.PUNCTUATION`."""
+    """For each block, what stood before each word: see `byte_kernels.PUNCTUATION`."""
     texts: Texts
     parents: Ints
     pretokenised: bool
@@ -57,70 +59,117 @@ def read(
 ) -> Reading:
     lexicon = Lexicon(splitter.rules, splitter.finder, addresses=splitter.leaves_addresses)
     scanned: list[tuple[Ragged, Array]] = []
-    held = bytearray()
+    held = np.empty(0, np.uint8)
     parents, ends = array("i"), array("q", [0])
-    waiting: list[bytes] = []
-    size, pretokenised = 0, False
+    position, pretokenised = 0, False
     with ExitStack() as stack:
         # The file has no name, so it goes when the last map of it does, however the process ends.
         file = stack.enter_context(tempfile.TemporaryFile(dir=spool)) if spool else None
-        store = file.write if file else held.extend
-        for position, document in enumerate(documents):
-            pretokenised = pretokenised or not isinstance(document, str)
-            for text, prepared in _rows(document, position, recipe.passages, splitter):
-                store(text)
-                ends.append(ends[-1] + len(text))
-                parents.append(position)
-                waiting.append(prepared)
-                size += len(text) + 16
-                if size >= BLOCK_BYTES:
-                    scanned.append(lexicon.read(waiting))
-                    waiting, size = [], 0
-                    workers.progress()
-        if waiting:
-            scanned.append(lexicon.read(waiting))
-        stored = np.memmap(file, np.uint8, "r") if file and ends[-1] else np.frombuffer(held, np.uint8)
+        for batch in _batches(documents):
+            pretokenised = pretokenised or list in set(map(type, batch))
+            written, prepared, owners = _rows(batch, recipe.passages, splitter)
+            if file:
+                file.write(written.values)
+            else:
+                held = _extended(held, ends[-1], written.values)
+            ends.frombytes((written.offsets[1:] + ends[-1]).tobytes())
+            parents.frombytes((owners + position).astype(np.int32).tobytes())
+            position += len(batch)
+            # One document may make many blocks of passages.
+            sizes = written.offsets[:-1] + _ROW_BYTES * np.arange(len(prepared))
+            firsts = np.flatnonzero(np.diff(sizes // BLOCK_BYTES, prepend=-1)).tolist()
+            for start, stop in pairwise([*firsts, len(prepared)]):
+                scanned.append(lexicon.read(prepared[start:stop]))
+                workers.progress()
+        stored = np.memmap(file, np.uint8, "r") if file and ends[-1] else held[: ends[-1]]
     texts = Texts(stored, np.frombuffer(ends, np.int64))
     blocks, breaks = [block for block, _ in scanned], [before for _, before in scanned]
     return Reading(lexicon.numbers, blocks, breaks, texts, np.frombuffer(parents, np.int32), pretokenised)
 
 
-def _rows(
-    document: Document, position: int, passages: int | None, splitter: Splitter
-) -> Iterator[tuple[bytes, bytes]]:
-    """Each row of a document, as it was written and as the scan takes it."""
-    if isinstance(document, str):
-        _check_size(len(document), position)
-        encoded = _utf8(document)
-        needs = kernels.cues_in(encoded, splitter.pair_cues)
-        if needs & cues.ENTITY and has_entity(document):
-            needs = cues.ANY  # it can stand for any character
-        cleaned = splitter.clean(document, needs)
-        if passages is None:
-            prepared = splitter.prepare(cleaned, needs)
-            yield encoded, encoded if prepared is document else _utf8(prepared)
-        else:
-            for start, stop in pairwise(passage_cuts(cleaned, passages)):
-                yield _utf8(document[start:stop]), _utf8(splitter.prepare(cleaned[start:stop], needs))
-        return
+def _batches(documents: Iterable[Document]) -> Iterator[list[str | list[str]]]:
+    """The documents, checked, about a block at a time."""
+    batch: list[str | list[str]] = []
+    size = 0
+    for position, given in enumerate(documents):
+        document = given if isinstance(given, str) else _tokens(given, position)
+        characters = len(document) if document is given else sum(map(len, document))
+        if characters > LONGEST_DOCUMENT:
+            raise InputError(
+                f"Document {position + 1} has {characters:,} characters, over the limit of "
+                f"{LONGEST_DOCUMENT:,}. Split it into several documents."
+            )
+        batch.append(document)
+        size += characters + _ROW_BYTES
+        if size >= BLOCK_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _tokens(document: Sequence[str], position: int) -> list[str]:
     try:
-        _check_size(len("".join(document)), position)
-        tokens = [token.replace("\0", " ") for token in document[:]]
-    except TypeError as error:
+        return [str.replace(token, "\0", " ") for token in document[:]]
+    except (TypeError, KeyError) as error:
         raise InputError(
             f"Document {position + 1} ({type(document).__name__}) is neither a string nor a list of strings."
         ) from error
-    for start, stop in pairwise(even_cuts(len(tokens), passages or len(tokens) + 1)):
-        yield _utf8(" ".join(tokens[start:stop])), _utf8(quoted(tokens[start:stop], GIVEN))
+
+
+def _rows(
+    batch: list[str | list[str]], passages: int | None, splitter: Splitter
+) -> tuple[Texts, list[bytes], Ints]:
+    """The rows as they were written, and as the scan takes them, and the document that each comes from."""
+    encoded = [_utf8(text if isinstance(text, str) else " ".join(text)) for text in batch]
+    written, found = _texts(encoded), np.empty(len(batch), np.int32)
+    byte_kernels.cues_in(written.values, written.offsets, splitter.cue_windows, found)
+    if passages is None:
+        for at, (document, needs) in enumerate(zip(batch, found.tolist(), strict=True)):
+            if needs or splitter.needs_no_cue or not isinstance(document, str):
+                [(_, prepared)] = _pieces(document, needs, None, splitter)
+                if prepared is not document:
+                    encoded[at] = _utf8(prepared)
+        return written, encoded, np.arange(len(batch))
+    rows = [
+        (at, _utf8(text), _utf8(prepared))
+        for at, (document, needs) in enumerate(zip(batch, found.tolist(), strict=True))
+        for text, prepared in _pieces(document, needs, passages, splitter)
+    ]
+    owners, texts, scanned = zip(*rows, strict=True)
+    return _texts(texts), list(scanned), np.array(owners)
+
+
+def _pieces(
+    document: str | list[str], needs: int, passages: int | None, splitter: Splitter
+) -> list[tuple[str, str]]:
+    """Each row of a document, as it was written and as the scan takes it."""
+    if not isinstance(document, str):
+        cuts = pairwise(even_cuts(len(document), passages or len(document) + 1))
+        return [(" ".join(document[a:b]), quoted(document[a:b], GIVEN)) for a, b in cuts]
+    if needs & cues.ENTITY and has_entity(document):
+        needs = cues.ANY  # it can stand for any character
+    cleaned = splitter.clean(document, needs)
+    if passages is None:
+        return [(document, splitter.prepare(cleaned, needs))]
+    cuts = pairwise(passage_cuts(cleaned, passages))
+    return [(document[a:b], splitter.prepare(cleaned[a:b], needs)) for a, b in cuts]
+
+
+def _texts(encoded: Sequence[bytes]) -> Texts:
+    return Texts(
+        np.frombuffer(b"".join(encoded), np.uint8), np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+    )
+
+
+def _extended(held: Array, size: int, more: Array) -> Array:
+    """numpy gets its memory in far larger pages than a bytearray does. Those not written take no room."""
+    if size + len(more) > len(held):
+        old, held = held, np.empty(3 * (size + len(more)), np.uint8)
+        held[:size] = old[:size]
+    held[size : size + len(more)] = more
+    return held
 
 
 def _utf8(text: str) -> bytes:
     return text.encode("utf-8", "replace")  # JSON can hold half of a surrogate pair
-
-
-def _check_size(characters: int, position: int) -> None:
-    if characters > LONGEST_DOCUMENT:
-        raise InputError(
-            f"Document {position + 1} has {characters:,} characters, over the limit of {LONGEST_DOCUMENT:,}. "
-            "Split it into several documents."
-        )

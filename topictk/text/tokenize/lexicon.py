@@ -10,7 +10,7 @@ import numpy as np
 
 from topictk.core.ragged import Ragged
 from topictk.numerics.arrays import Array, Ints
-from topictk.text.tokenize import kernels
+from topictk.text.tokenize import byte_kernels as kernels
 from topictk.text.tokenize.markup import blank_addresses
 from topictk.text.tokenize.splitting import GIVEN, TOKEN
 from topictk.text.tokenize.words import LONGEST_WORD, TokenFinder, WordRules, as_given
@@ -18,13 +18,10 @@ from topictk.text.tokenize.words import LONGEST_WORD, TokenFinder, WordRules, as
 GAP = 0
 """The number of the word "", which stands where something was left out, so that no phrase spans it."""
 
-_LOWER = np.frombuffer(bytearray(range(256)).lower(), np.uint8)
 _NEXT_CHUNK = -1
+_SLOTS_PER_CHUNK = 4
+_TOKENS_AT_ONCE = 1 << 13
 
-_BREAKS = np.array([byte > 2 and not chr(byte).isspace() for byte in range(256)], np.uint8)
-_BREAKS[list(b".!?:|()[]@\n")] |= kernels.NEW_SENTENCE  # with @, the RT of a retweet stands alone
-_BREAKS[ord("\n")] |= kernels.LINE_END
-_BREAKS[ord("-")] = kernels.DASH
 _CLOSED = re.compile(r"[.!?…。！？：؟।（）【】][”’»」]?$")
 
 _ASCII_LETTER, _DIGIT, _PUNCTUATION, _NOT_ASCII, _QUOTE = 1, 2, 4, 8, 16
@@ -45,17 +42,22 @@ class _Way(IntEnum):
 
 @cache
 def _roles() -> Array:
-    """Each byte's role, given the next. Chunks hold all that words and addresses can, and little else."""
-    letters = np.array([byte > 127 or chr(byte).isalnum() for byte in range(256)])
+    """Each byte's roles, given the next. Chunks hold all that words and addresses can, and little else."""
     roles = np.zeros((256, 256), np.uint8)
+    roles[[byte > 2 and not chr(byte).isspace() for byte in range(256)]] = kernels.PUNCTUATION
+    roles[list(b".!?:|()[]@\n")] |= kernels.NEW_SENTENCE  # with @, the RT of a retweet stands alone
+    roles[ord("\n")] |= kernels.LINE_END
+    roles[ord("-")] = kernels.DASH
+    letters = np.array([byte > 127 or chr(byte).isalnum() for byte in range(256)])
     for joiner in b"-'`_.&@":
-        roles[joiner, letters] = kernels.CONTINUES
-    roles[ord(","), [*b"0123456789", *range(128, 256)]] = kernels.CONTINUES
-    roles[ord('"'), 0xD7] = kernels.CONTINUES  # in a Hebrew abbreviation
-    roles[list(b"+#")] = kernels.CONTINUES
+        roles[joiner, letters] |= kernels.CONTINUES
+    roles[ord(","), [*b"0123456789", *range(128, 256)]] |= kernels.CONTINUES
+    roles[ord('"'), 0xD7] |= kernels.CONTINUES  # in a Hebrew abbreviation
+    roles[list(b"+#")] |= kernels.CONTINUES
     roles[letters] = kernels.STARTS | kernels.CONTINUES
+    roles[ord("A") : ord("Z") + 1] |= kernels.CAPITAL
     roles[[ord(TOKEN), ord(GIVEN)]] = kernels.QUOTES
-    return roles.ravel()
+    return roles.T.ravel()  # the first byte of a pair is its low one
 
 
 class Lexicon:
@@ -70,95 +72,83 @@ class Lexicon:
         self._number_of = cache(partial(_number, self.numbers, rules))
         # No text can be made to collide under a multiplier that it doesn't know. No result depends on it.
         self._salt = np.uint64(secrets.randbits(64) | 1)
-        self._table = np.zeros((1 << 14, 2), np.uint64)
-        self._starts = np.zeros(len(self._table) // 2, np.int64)
-        self._spellings = np.empty(0, np.uint8)
-        self._scratch = np.empty(0, np.int32)  # kept, as fresh pages cost as much as filling them
+        self._keys = np.zeros((2 * _TOKENS_AT_ONCE, 2), np.uint64)  # no chunk has the number 0, or its key
+        self._table = np.zeros(_SLOTS_PER_CHUNK * len(self._keys), np.uint32)
         self._known = 0
-        self._chunk_words = array("i", [GAP])  # with one to spare, for `expand`
-        self._chunk_starts = array("i", [0])
-        self._chunk_closes = bytearray(1)  # likewise
+        self._scratch = np.empty(0, np.int32)  # kept, as fresh pages cost as much as filling them
+        self._meanings, self._several = array("i", [GAP]), array("i", [0])  # see `kernels.expand`
 
     def read(self, rows: list[bytes]) -> tuple[Ragged, Array]:
         """The word numbers of rows that `Splitter.prepare` made, and the break before each (uint8)."""
-        text = np.frombuffer(bytearray(b"\0").join([*rows, bytes(8)]), np.uint8)  # 8 can be read at any chunk
-        if len(self._scratch) < 2 * len(text):
-            self._scratch = np.empty(3 * len(text), np.int32)
-        seen = self._known
-        chunks = self._scan(text, np.cumsum([0, *(len(row) + 1 for row in rows)], dtype=np.int32))
-        between = np.empty(len(chunks.values), np.uint8)
-        kernels.breaks_between(text, self._scratch, _BREAKS, between)
-        if self._known > seen:
-            bounds = self._starts[seen : self._known + 1]
-            self._learn(self._spellings[bounds[0] : bounds[-1]], np.diff(bounds) - 1)
-        words, offsets = self._scratch, np.zeros_like(chunks.offsets)
-        starts = np.frombuffer(self._chunk_starts, np.int32)
-        values = np.frombuffer(self._chunk_words, np.int32)
-        closes, breaks = np.frombuffer(self._chunk_closes, np.uint8), np.zeros(2 * len(text), np.uint8)
-        kernels.expand(chunks.values, chunks.offsets, between, starts, values, closes, words, offsets, breaks)
+        row_starts = (np.cumsum([0, *map(len, rows)]) + np.arange(len(rows) + 1)).astype(np.int32)
+        size = int(row_starts[-1]) // 64 * 64 + 128  # the kernels read ahead
+        text = np.frombuffer(bytearray(b"\0").join([*rows, bytes(size - row_starts[-1])]), np.uint8)
+        if len(self._scratch) < 2 * size:
+            self._scratch = np.empty(3 * size, np.int32)
+        bounds, roles = self._scratch, np.zeros(size, np.uint8)
+        kernels.roles_of(_from_each_byte(text, np.uint16), _roles(), roles)
+        count = kernels.cut(text.view(np.uint64), roles.view(np.uint64), bounds)
+        between = np.empty(count, np.uint8)
+        kernels.breaks_between(_from_each_byte(roles, np.uint64), bounds, between)
+        chunks = self._numbered(text, bounds, count)
+        firsts = np.searchsorted(bounds[: 2 * count], row_starts) // 2
+        words, offsets, breaks = self._scratch, np.zeros_like(firsts), np.zeros(2 * size, np.uint8)
+        meanings, several = np.frombuffer(self._meanings, np.int32), np.frombuffer(self._several, np.int32)
+        kernels.expand(chunks, firsts, between, meanings, several, words, offsets, breaks)
         return Ragged(words[: offsets[-1]].copy(), offsets), breaks[: offsets[-1]].copy()
 
-    def _scan(self, text: Array, row_starts: Array) -> Ragged:
-        bounds = self._scratch
-        count = kernels.cut(text, len(text) - 8, _roles(), _LOWER, bounds)
-        eights = np.ndarray(len(text) - 7, np.uint64, text, strides=(1,))
-        chunks = np.empty(count, np.int32)
-        room = int(self._starts[self._known]) + len(text) + count
-        if room > len(self._spellings):
-            self._spellings = _longer(self._spellings, 2 * room)
-        while True:
-            self._known = kernels.number(
-                text,
-                eights,
-                bounds,
-                self._table,
-                self._salt,
-                self._spellings,
-                self._starts,
-                self._known,
-                chunks,
-            )
-            if self._known < len(self._starts) - 1:
-                return Ragged(chunks, np.searchsorted(bounds[: 2 * count], row_starts) // 2)
-            self._grow()
+    def _numbered(self, text: Array, bounds: Array, count: int) -> Array:
+        """The chunks' numbers. The new ones are learned."""
+        eights, chunks = _from_each_byte(text, np.uint64), np.empty(count, np.uint32)
+        wanted, found = np.empty((_TOKENS_AT_ONCE, 2), np.uint64), [np.empty(0, np.int32)]
+        for start in range(0, count, _TOKENS_AT_ONCE):
+            some, firsts = chunks[start : start + _TOKENS_AT_ONCE], np.empty(_TOKENS_AT_ONCE, np.int32)
+            if self._known + len(some) >= len(self._keys):
+                self._grow()
+            table = self._table, self._keys, self._salt
+            fresh = kernels.number(eights, bounds[2 * start :], *table, self._known, wanted, some, firsts)
+            found.append(start + firsts[:fresh])
+            self._known += fresh
+        if len(new := np.concatenate(found)):
+            spelled, traits = np.empty(len(text) + len(new), np.uint8), np.empty(len(new), np.uint8)
+            size = kernels.spell(text, bounds, new, _TRAITS, spelled, traits)
+            lengths = bounds[2 * new + 1] - bounds[2 * new]
+            self._learn(spelled[: size - 1].tobytes().decode().split("\0"), self._ways(traits, lengths))
+        return chunks
 
     def _grow(self) -> None:
-        old, self._table = self._table, np.zeros((2 * len(self._table), 2), np.uint64)
+        old, self._keys = self._keys[: self._known + 1], np.zeros((2 * len(self._keys), 2), np.uint64)
+        self._keys[: len(old)] = old
+        self._table = np.zeros(2 * len(self._table), np.uint32)
         kernels.rehash(old, self._table, self._salt)
-        self._starts = _longer(self._starts, len(self._table) // 2)
 
-    def _learn(self, spelled: Array, lengths: Ints) -> None:
-        """Find the words of new chunks, given as their bytes with a zero after each."""
-        chunks = spelled.tobytes().decode().split("\0")[:-1]
-        ways = self._ways(spelled, lengths)
-        groups = {way: np.flatnonzero(ways == way) for way in _Way}
-        spellings = {way: [chunks[at] for at in group.tolist()] for way, group in groups.items()}
-
-        numbers = self.numbers
-        words = [numbers.setdefault(word, len(numbers)) for word in spellings[_Way.WORD]]
-        words += map(self._number_of, spellings[_Way.QUOTED])
-        words += [GAP] * len(groups[_Way.NOTHING])
-        owners = [groups[_Way.WORD], groups[_Way.QUOTED], groups[_Way.NOTHING]]
+    def _learn(self, chunks: list[str], ways: Ints) -> None:
+        """Find the words of new chunks."""
+        spellings, numbers = np.fromiter(chunks, object, len(chunks)), self.numbers
+        meanings = np.full(len(chunks), GAP, np.int32)
+        plain, quoted = ways == _Way.WORD, ways == _Way.QUOTED
+        meanings[plain] = [numbers.setdefault(word, len(numbers)) for word in spellings[plain].tolist()]
+        meanings[quoted] = list(map(self._number_of, spellings[quoted].tolist()))
         for way in (_Way.ASCII, _Way.UNICODE):
-            joined = "\0".join(spellings[way])
-            tokens = self._tokens(blank_addresses(joined) if self._addresses else joined)
-            found = np.fromiter(map(self._number_of, tokens), np.int32, len(tokens))
-            between = found == _NEXT_CHUNK
-            words += found[~between].tolist()
-            owners.append(groups[way][np.cumsum(between)[~between]])
+            if some := spellings[ways == way].tolist():
+                meanings[ways == way] = self._split(some, way)
+        self._meanings.frombytes(meanings.tobytes())
 
-        values, owner = np.array(words, np.int32), np.concatenate(owners)
-        closes = np.zeros(len(chunks), np.uint8)
-        closes[[at for at in groups[_Way.UNICODE].tolist() if _CLOSED.search(chunks[at][-2:])]] = (
-            kernels.NEW_SENTENCE
-        )
-        self._chunk_closes[-1:-1] = closes.tobytes()
-        ends = self._chunk_starts[-1] + np.cumsum(np.bincount(owner, minlength=len(chunks)))
-        self._chunk_words[-1:-1] = array("i", values[np.argsort(owner, kind="stable")].tobytes())
-        self._chunk_starts.frombytes(ends.astype(np.int32).tobytes())
+    def _split(self, chunks: list[str], way: _Way) -> Ints:
+        """The meanings of chunks that may hold any number of words."""
+        joined = "\0".join(["", *chunks])
+        tokens = self._tokens(blank_addresses(joined) if self._addresses else joined)
+        found = np.fromiter(map(self._number_of, tokens), np.int32, len(tokens))
+        heads = np.flatnonzero(found == _NEXT_CHUNK)
+        found[heads] = sizes = np.diff(heads, append=len(found)) - 1
+        closes = np.zeros(len(chunks), np.int32)
+        if way == _Way.UNICODE:
+            closes[[bool(_CLOSED.search(chunk[-2:])) for chunk in chunks]] = kernels.NEW_SENTENCE
+        places = len(self._several) + heads + np.arange(len(heads))
+        self._several.frombytes(np.insert(found, heads + 1, closes).tobytes())
+        return np.where((sizes == 1) & (closes == 0), found.take(heads + 1, mode="clip"), -places)
 
-    def _ways(self, spelled: Array, lengths: Ints) -> Ints:
-        traits = np.bitwise_or.reduceat(_TRAITS[spelled], np.cumsum(lengths + 1) - (lengths + 1))
+    def _ways(self, traits: Array, lengths: Ints) -> Ints:
         fits = (self._rules.min_length <= lengths) & (lengths <= LONGEST_WORD)
         tests = {
             _Way.QUOTED: traits & _QUOTE > 0,
@@ -181,7 +171,11 @@ def _number(numbers: dict[str, int], rules: WordRules, token: str) -> int:
     return numbers.setdefault(word, len(numbers))
 
 
-def _longer(values: Array, size: int) -> Array:
-    longer = np.empty(size, values.dtype)
-    longer[: len(values)] = values
-    return longer
+def as_bytes(words: list[str]) -> Array:
+    """The words in UTF-8, with a zero after each, to be looked at all at once."""
+    return np.frombuffer(("\0".join(words) + "\0").encode(), np.uint8)
+
+
+def _from_each_byte(values: Array, kind: type[np.generic]) -> Array:
+    """A view in which item i is the bytes from i on."""
+    return np.ndarray(len(values) - np.dtype(kind).itemsize + 1, kind, values, strides=(1,))

@@ -61,7 +61,7 @@ class Splitter:
         self._acronyms = [(word, re.compile(_ACRONYM.format(word))) for word in recipe.acronyms]
         self.rules = WordRules(settings.min_length, settings.keep_numbers, recipe.acronyms)
         self.finder = token_finder(recipe.reads_symbols, recipe.whole_words)
-        self.pair_cues = cues.pair_cues(recipe.acronyms)
+        self.cue_windows = cues.windows(recipe.acronyms)
         # A stop entry that is not one word, such as "et al.", has to be found before the text is split.
         phrases = [] if tokenizer else [entry for entry in recipe.own_stop_words if not self._is_word(entry)]
         self._protected = {protected_form(entry) for entry in recipe.protected_words}
@@ -70,6 +70,8 @@ class Splitter:
             for_scan and settings.strip_markup and not (tokenizer or self._listed or recipe.reads_symbols)
         )
         """An address is one chunk to the scan, and so is quicker to remove there, once for all its copies."""
+        self.needs_no_cue = bool(self._listed or self._reads_symbols or self._dotless_i or tokenizer)
+        """Otherwise, a text that has no cue can be scanned as it is."""
 
     def clean(self, text: str, needs: int = cues.ANY) -> str:
         """A text of the same length, without markup. `needs` are its cues, if they are known."""
@@ -98,8 +100,7 @@ class Splitter:
         yield cleaned[done:], None
 
     def prepare(self, cleaned: str, needs: int = cues.ANY) -> str:
-        always = self._listed or self._reads_symbols or self._dotless_i or self._tokenizer
-        if not (always or needs & (cues.ACRONYM | cues.DOT_NET)):
+        if not (self.needs_no_cue or needs & (cues.ACRONYM | cues.DOT_NET)):
             return self._prepare_plain(cleaned, needs)
         return "".join(
             self._prepare_plain(text, needs) if word is None else quoted([word], GIVEN)

@@ -180,32 +180,24 @@ class Stream:
         # Pages that are never written take no memory.
         tokens, indices, data = (np.empty(most, np.int32) for _ in range(3))
         offsets, indptr = np.zeros(rows + 1, np.int64), np.zeros(rows + 1, np.int64)
+        times, seen = np.zeros(width, np.int32), np.zeros((2, width // 64 + 1), np.uint64)
         row = 0
         while self.blocks:
             self.workers.progress()
-            kept = _select(self.blocks.pop(0), mapping)
-            part = _counts(kept, width)
-            end = row + len(kept)
-            offsets[row : end + 1] = kept.offsets + offsets[row]
-            indptr[row : end + 1] = part.indptr + indptr[row]
-            tokens[offsets[row] : offsets[end]] = kept.values
-            indices[indptr[row] : indptr[end]] = part.indices
-            data[indptr[row] : indptr[end]] = part.data
-            row = end
+            block = self.blocks.pop(0)
+            kernels.count(
+                block.values,
+                block.offsets,
+                mapping,
+                tokens,
+                offsets[row:],
+                indices,
+                data,
+                indptr[row:],
+                times,
+                seen,
+            )
+            row += len(block)
         for values, size in ((tokens, offsets[-1]), (indices, indptr[-1]), (data, indptr[-1])):
             values.resize(size, refcheck=False)
         return sp.csr_matrix((data, indices, indptr), shape=(rows, width)), Ragged(tokens, offsets)
-
-
-def _select(block: Ragged, mapping: Ints) -> Ragged:
-    values, offsets = np.empty_like(block.values), np.zeros_like(block.offsets)
-    kernels.select(block.values, block.offsets, mapping, values, offsets)
-    return Ragged(values[: offsets[-1]], offsets)
-
-
-def _counts(tokens: Ragged, width: int) -> Sparse:
-    ones = np.ones(len(tokens.values), np.int32)
-    # Going through columns sorts every row in linear time.
-    by_word = sp.csr_matrix((ones, tokens.values, tokens.offsets), shape=(len(tokens), width)).tocsc()
-    by_word.sum_duplicates()
-    return by_word.tocsr()

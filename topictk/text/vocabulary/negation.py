@@ -8,7 +8,7 @@ from topictk.core.ragged import Ragged
 from topictk.numerics.arrays import Bools, Ints
 from topictk.text.languages import function_words
 from topictk.text.recipe import REACH, Negation, Recipe
-from topictk.text.tokenize.kernels import PUNCTUATION
+from topictk.text.tokenize.byte_kernels import PUNCTUATION
 from topictk.text.tokenize.lexicon import GAP
 from topictk.text.tokenize.stream import Stream
 from topictk.text.vocabulary.pruning import usual_min_df
