@@ -5,6 +5,7 @@ import pytest
 
 import topictk
 from topictk.experiment import plan
+from topictk.experiment.jobs import FitJob
 
 
 def planted_run(folder, topics, documents, **keys):
@@ -41,3 +42,21 @@ def test_a_written_range_is_fitted_in_full_and_no_further(tmp_path):
     sweep = planted_run(tmp_path, 6, 120, models=[{"backend": "kmeans", "k": [2, 4]}]).results.sweep()
     assert {k: len(seeds) for k, seeds in sweep.keys.items()} == {2: 3, 4: 3}
     assert not sweep.rule.searched
+
+
+@pytest.mark.parametrize("topics", [3, 7, 17])
+def test_a_coarse_search_finds_the_planted_k_with_fewer_fits(tmp_path, monkeypatch, topics):
+    monkeypatch.setattr(plan, "_COARSE_FROM", 0)
+    sweep = planted_run(tmp_path, topics, 600).results.sweep()
+    assert (sweep.k, sweep.broad_k) == (topics, topics)
+    assert len(sweep.keys) <= 12
+    assert sweep.rule.net_replication[topics] == pytest.approx(0.75 * topics)
+
+
+def test_the_halves_are_neither_stored_nor_fitted_again(tmp_path, monkeypatch):
+    results = planted_run(tmp_path, 4, 120).results
+    assert {path.name for path in (tmp_path / "run/store/fits").iterdir()} == results.fits
+    monkeypatch.delattr(FitJob, "run")
+    again = planted_run(tmp_path, 4, 120, scores=["ch"])
+    assert not again.failures
+    assert again.results.sweep().rule == results.sweep().rule

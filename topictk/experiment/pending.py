@@ -45,12 +45,20 @@ class FitFacts:
 class ScoresAtK:
     """The scores at one k, by their keys."""
 
-    slots: dict[str, list[tuple[ScoreSpec, Series | None]]]
-    comparison_key: str
-    comparison: SeedComparison | None = None
-    scores: dict[str, Scored] = field(default_factory=dict)
-    pinned: bool = False
+    candidates: list[Series]
+    """The fits that may be shown."""
+    replicates: list[Series]
+    halves: list[tuple[Series, Series]]
+    pinned: bool
     """Whether the user's work on a fit kept other seeds from being shown."""
+    comparison_key: str
+    comparison: SeedComparison | None
+    slots: dict[str, list[tuple[ScoreSpec, Series | None]]] = field(default_factory=dict)
+    scores: dict[str, Scored] = field(default_factory=dict)
+
+    @property
+    def wanted(self) -> dict[str, tuple[ScoreSpec, Series | None]]:
+        return {key: slots[0] for key, slots in self.slots.items() if key not in self.scores}
 
 
 class PendingWork:
@@ -68,6 +76,8 @@ class PendingWork:
         self._named_fits = named_fits
         self._begun: set[tuple[Series, int]] = set()
         self._awaited: dict[int, set[Series]] = defaultdict(set)
+        self._halves: dict[int, dict[Series, ModelRecord | None]] = defaultdict(dict)
+        """By k, with None for one that failed. Only their scores are stored, as nobody reads their topics."""
 
     @property
     def awaited(self) -> int:
@@ -78,26 +88,41 @@ class PendingWork:
         """The work for what the plan has gained since the last call."""
         new = {(series, k) for series, ks in self.plan.series.items() for k in ks} - self._begun
         self._begun |= new
-        steps = [
-            step
-            for series, ks in self.plan.series.items()
-            for step in self._fit_steps(series, [k for k in ks if (series, k) in new])
-        ]
-        return steps + self._score_steps(tuple(sorted({k for _, k in new})))
+        halves, ks = list(chain(*self.plan.halves)), tuple(sorted({k for _, k in new}))
+        steps: list[Step] = []
+        for series, own in self.plan.series.items():
+            if series not in halves:
+                steps += self._fit_steps(
+                    series, self._missing(series, [k for k in own if (series, k) in new])
+                )
+        short = [k for k in ks if self._awaited[k] or self._lacks_halves(k)]
+        for series in halves:
+            own = self.plan.series[series]
+            self.reused += sum((series, k) in new for k in own if k not in short)
+            steps += self._fit_steps(
+                series, tuple(k for k in own if k in short and series not in self._halves[k])
+            )
+        return steps + self._score_steps(ks)
 
-    def _fit_steps(self, series: Series, ks: list[int]) -> Iterator[Step]:
+    def finish(self) -> None:
+        """No more seeds will come, to be compared with the halves."""
+        self._halves.clear()
+
+    def _missing(self, series: Series, ks: list[int]) -> tuple[int, ...]:
         for k in ks:
             if model := self._cache.reuse("fits", self.prepared.fit_key(series, k), partial(self._read, k)):
                 self.fits[series, k] = FitFacts(model.k, model.notes)
                 self.reused += 1
-            else:
-                self._awaited[k].add(series)
-        missing = tuple(k for k in ks if (series, k) not in self.fits)
+        return tuple(k for k in ks if (series, k) not in self.fits)
+
+    def _fit_steps(self, series: Series, ks: tuple[int, ...]) -> Iterator[Step]:
+        for k in ks:
+            self._awaited[k].add(series)
         if not self.prepared.fitter.backend.cuts:
-            yield from (self._fit_step(series, (k,), k + 10) for k in missing)
-        elif missing:
+            yield from (self._fit_step(series, (k,), k + 10) for k in ks)
+        elif ks:
             stored = [k for fitted, k in self.fits if fitted == series]
-            yield self._fit_step(series, missing, 150, max(stored, default=None))
+            yield self._fit_step(series, ks, 150, max(stored, default=None))
 
     def _fit_step(self, series: Series, ks: tuple[int, ...], weight: int, tree_k: int | None = None) -> Step:
         """With `tree_k`, the stored fit at that k is cut."""
@@ -111,13 +136,15 @@ class PendingWork:
 
     def _fitted(self, series: Series, ks: tuple[int, ...], outcome: Outcome) -> list[Step]:
         for k in ks:
-            if isinstance(outcome, dict):
+            if series in chain(*self.plan.halves):
+                self._halves[k][series] = outcome[k] if isinstance(outcome, dict) else None
+            elif isinstance(outcome, dict):
                 path = self._cache.path("fits", self.prepared.fit_key(series, k))
                 # Two models of an experiment may ask for the same fit.
                 if not path.exists():
                     save_model(path, outcome[k])
                 self.fits[series, k] = FitFacts(outcome[k].k, outcome[k].notes)
-            elif isinstance(outcome, Failure):
+            if isinstance(outcome, Failure):
                 self.failures.append(("a fit", k, outcome))
             self._awaited[k].remove(series)
         return self._score_steps(ks)
@@ -126,26 +153,43 @@ class PendingWork:
         due = [k for k in ks if not self._awaited[k] and self._whole(k)]
         return [step for k in due if (step := self._score_step(k))]
 
-    def _score_step(self, k: int) -> Step | None:
+    def _lacks_halves(self, k: int) -> bool:
+        wanted = self._look_up(k).wanted.values() if self._whole(k) else ()
+        return any(self._kind(score) == "halves" for score, _ in wanted)
+
+    def _look_up(self, k: int) -> ScoresAtK:
+        """The scores that this k should have, with those that are stored."""
         fit_key, whole = partial(self.prepared.fit_key, k=k), self._whole(k)
         # A fit whose topics the user has named stays on show, whatever seeds are added.
         candidates = [series for series in whole if fit_key(series) in self._named_fits] or whole
         replicates = [series for series in self.plan.replicates if (series, k) in self.fits]
-        halves = [pair for pair in self.plan.halves if all((series, k) in self.fits for series in pair)]
+        made = self._halves[k]
+        halves = [
+            pair
+            for pair in self.plan.halves
+            if all(k in self.plan.series[series] and made.get(series, True) for series in pair)
+        ]
         comparison_key = key_of(
             [(series.seed, fit_key(series)) for series in candidates], list(map(fit_key, replicates))
         )
         sizes = {series.seed: self.fits[series, k].k for series in candidates}
         comparison = self._cache.reuse("scores", comparison_key, partial(_read_comparison, sizes))
-        at_k = self.scores_at[k] = ScoresAtK({}, comparison_key, comparison)
-        at_k.pinned = len(candidates) < len(whole)
+        at_k = ScoresAtK(
+            candidates, replicates, halves, len(candidates) < len(whole), comparison_key, comparison
+        )
         for score, series in self._score_slots(k):
             others = map(fit_key, chain(*halves)) if self._kind(score) == "halves" else ()
             key = self._keys.score(score, comparison_key if series is None else fit_key(series), *others)
             at_k.slots.setdefault(key, []).append((score, series))
             if stored := self._cache.reuse("scores", key, partial(_read_score, k)):
                 at_k.scores[key] = stored
-        wanted = {key: slots[0] for key, slots in at_k.slots.items() if key not in at_k.scores}
+        return at_k
+
+    def _score_step(self, k: int) -> Step | None:
+        at_k = self.scores_at[k] = self._look_up(k)
+        wanted, candidates, replicates, halves = at_k.wanted, at_k.candidates, at_k.replicates, at_k.halves
+        # A k that gets more seeds may show another of them, so its halves are needed again.
+        made = self._halves.pop(k) if k in self.plan.repeated else self._halves[k]
         if at_k.comparison and not wanted:
             return None
         if at_k.comparison and all(series for _, series in wanted.values()):
@@ -155,15 +199,15 @@ class PendingWork:
 
         def make() -> Job:
             needed = {*candidates, *replicates, *chain(*halves), *(one for _, one in wanted.values() if one)}
-            fits = {series: self._load(series, k) for series in needed}
+            fits = {series: made.get(series) or self._load(series, k) for series in needed}
             return ScoreJob(self.prepared.name, fits, wanted, candidates, replicates, halves)
 
-        return Step(make, partial(self._scored, k, candidates), 0)
+        return Step(make, partial(self._scored, k), 0)
 
     def _score_slots(self, k: int) -> Iterator[tuple[ScoreSpec, Series | None]]:
         for score in self.plan.scores:
             kind = self._kind(score)
-            if kind == "halves" or (kind == "across" and k in self.plan.repeated):
+            if k in {"halves": self.plan.halved, "across": self.plan.repeated}.get(kind, ()):
                 yield score, None
             if kind in ("halves", "across"):
                 continue
@@ -171,11 +215,11 @@ class PendingWork:
                 if ((series := Series(ALL if kind == "fit" else TRAINING, seed)), k) in self.fits:
                     yield score, series
 
-    def _scored(self, k: int, candidates: list[Series], outcome: Outcome) -> list[Step]:
+    def _scored(self, k: int, outcome: Outcome) -> list[Step]:
         at_k = self.scores_at[k]
         if isinstance(outcome, Failure):
             self.failures.append(("scoring", k, outcome))
-            at_k.comparison = at_k.comparison or SeedComparison(candidates[0].seed, None, 0)
+            at_k.comparison = at_k.comparison or SeedComparison(at_k.candidates[0].seed, None, 0)
         elif isinstance(outcome, ScoreResults):
             if outcome.comparison:
                 at_k.comparison = outcome.comparison

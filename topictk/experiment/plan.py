@@ -20,6 +20,9 @@ LADDER = (2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 18, 20, 25, 30, 40, 50, 65, 80
 _MOST_FOR_A_TABLE = 12
 _MOST_FOR_A_TEXT = 50
 _MOST_BEFORE_SEARCHING = 30
+_COARSE = (4, 8, 12, 20, 30)
+_COARSE_FROM = 4000
+"""Rows. Below it fits cost little, and vary too much for a coarse search to find its way."""
 
 
 class Series(NamedTuple):
@@ -45,6 +48,8 @@ class ModelPlan:
     ks: tuple[int, ...] = ()
     repeated: tuple[int, ...] = ()
     """The values of k that have all the seeds and replicates. The others have the first seed."""
+    halved: tuple[int, ...] = ()
+    """Those at which the halves are fitted."""
     series: dict[Series, tuple[int, ...]] = field(default_factory=dict)
     """The values of k to fit in each series. A small sample may not bear them all."""
 
@@ -59,6 +64,8 @@ class ModelPlan:
 
 def default_ks(corpus: CorpusRecord, searches: bool) -> tuple[int, ...]:
     """Up to √n, so that a topic has at least as many documents as there are topics."""
+    if searches and len(corpus.active) > _COARSE_FROM:
+        return _COARSE
     for_a_text = _MOST_BEFORE_SEARCHING if searches else _MOST_FOR_A_TEXT
     most = min(math.isqrt(len(corpus.active)), for_a_text if corpus.table is None else _MOST_FOR_A_TABLE)
     return tuple(k for k in LADDER if k <= max(most, 3))
@@ -83,24 +90,27 @@ def plan_model(experiment: Experiment, spec: ModelSpec, fitter: Fitter) -> Model
     plan = ModelPlan(
         spec, seeds, tuple(scores.values()), replicates, halves, "held_out" in kinds, searches, notes
     )
-    return planned(plan, fitter, ks, () if searches and "across" not in asked else ks)
+    repeated = () if searches and "across" not in asked else ks
+    halved = ks[-2:] if searches and ks == _COARSE and "halves" not in asked else ks
+    return planned(plan, fitter, ks, repeated, halved)
 
 
-def planned(plan: ModelPlan, fitter: Fitter, ks: Iterable[int], repeated: Iterable[int]) -> ModelPlan:
+def planned(
+    plan: ModelPlan, fitter: Fitter, ks: Iterable[int], repeated: Iterable[int], halved: Iterable[int]
+) -> ModelPlan:
     """The plan for these values of k."""
-    ks, repeated = tuple(sorted(ks)), tuple(sorted(repeated))
+    ks, repeated, halved = (tuple(sorted(values)) for values in (ks, repeated, halved))
     samples = (ALL, TRAINING) if plan.held_out else (ALL,)
     wanted = dict.fromkeys([Series(sample, seed) for sample in samples for seed in plan.seeds], repeated)
     wanted |= dict.fromkeys(plan.replicates, repeated)
-    wanted |= dict.fromkeys(
-        [*(Series(sample, plan.seeds[0]) for sample in samples), *chain(*plan.halves)], ks
-    )
+    wanted |= dict.fromkeys([Series(sample, plan.seeds[0]) for sample in samples], ks)
+    wanted |= dict.fromkeys(chain(*plan.halves), halved)
     most = {
         sample: fitter.vectors.distinct(sample_rows(fitter.corpus, sample), max(ks))
         for sample in {series.sample for series in wanted}
     }
     series = {one: tuple(k for k in own if k <= most[one.sample]) for one, own in wanted.items()}
-    return replace(plan, ks=ks, repeated=repeated, series=series)
+    return replace(plan, ks=ks, repeated=repeated, halved=halved, series=series)
 
 
 def resample_series(seed: int) -> tuple[Series, ...]:

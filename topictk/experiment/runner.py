@@ -144,6 +144,8 @@ def _work_in_rounds(steps: list[Step], pending: list[PendingWork], pool: Pool, p
         progress.stage(f"{title} ({fits} fits)" if fits else "Scoring")
         work_through(steps, pool, progress)
         steps, title = next_steps(pending), "Narrowing down k"
+    for work in pending:
+        work.finish()
 
 
 def _manifest(

@@ -1,22 +1,27 @@
 """Where `select: auto` looks next in a text, when the config leaves the range of k to it.
 
-Each k is first fitted from one seed, and to halves of the documents. The range grows while its last k is
-still supported, a sharp peak is narrowed down to one k, and the other seeds go to the k that lead.
+Each k is first fitted from one seed. The range grows while its last k is still supported, and the gaps
+beside the leading k are filled. The halves go to the k that may be the detailed one, and the other seeds to
+those that lead.
 """
 
 import math
 
 from topictk.core.errors import InputError
 from topictk.experiment.pending import PendingWork, Step
-from topictk.experiment.plan import LADDER, planned
+from topictk.experiment.plan import LADDER, ModelPlan, planned
 from topictk.experiment.summarise import conclude
 from topictk.fitting.fitter import Fitter
-from topictk.selection.choice import ranked_by_support
-from topictk.selection.detail import Replicated, peak, replicated
+from topictk.selection.detail import ALLOWANCE, Replicated, peak, replicated
+from topictk.store.results import Point
 
 _MOST_TO_READ = 100
 _SHARP = 0.7
-"""The mean replication from which topics are distinct enough for their exact number to show."""
+"""The mean replication from which topics are distinct enough for their number to show."""
+_SHARPEST = 0.9
+"""A fit just beside the exact number has nearly all its topics whole. So a narrow gap takes more to enter."""
+_LEVEL = 0.95
+"""Of the best support. Another seed would move it by as much."""
 
 
 def next_steps(pending: list[PendingWork]) -> list[Step]:
@@ -35,21 +40,18 @@ def _widen(work: PendingWork) -> bool:
     if not plan.searches or not (sweep := conclude(work)):
         return False
     k, levels = sweep.choice.k, replicated(sweep.scores, plan.ks)
-    added = _further(k, levels, plan.ks[-1], fitter) or _nearer(levels, plan.ks)
-    # Until a k has its seeds, its stability counts as perfect. So none that could win is passed over.
-    leaders = ranked_by_support(sweep.scores, list(sweep.keys))[:2]
-    wanted = {sweep.choice.broad_k or k, *([] if added else [k])}
-    repeated = set(plan.repeated)
-    if not wanted <= repeated:
-        repeated |= {*wanted, *leaders}
-    if not added and repeated == set(plan.repeated):
-        return False
-    ks = {*plan.ks, *added}
-    work.plan = planned(plan, fitter, ks, ks if plan.repeated == plan.ks else repeated)
-    return True
+    broad = sweep.choice.broad_k or k
+    detailed = _further(levels, plan.ks[-1], fitter) or _coarser(levels, plan, broad) or _nearer(levels, plan)
+    coarse = _beside(broad, plan.ks, sweep.rule.support if sweep.rule else {})
+    settled = {*(() if coarse else [broad]), *(() if detailed else [k])}
+    ks = {*plan.ks, *detailed, *coarse}
+    repeated = ks if plan.repeated == plan.ks else {*plan.repeated, *settled}
+    halved = ks if plan.halved == plan.ks else {*plan.halved, *detailed, *settled}
+    work.plan = planned(plan, fitter, ks, repeated, halved)
+    return work.plan != plan
 
 
-def _further(chosen: int, levels: dict[int, Replicated], last: int, fitter: Fitter) -> list[int]:
+def _further(levels: dict[int, Replicated], last: int, fitter: Fitter) -> list[int]:
     """The ladder's next k, if the evidence hasn't turned by its last."""
     if last not in levels or last >= LADDER[-1]:
         return []
@@ -58,7 +60,7 @@ def _further(chosen: int, levels: dict[int, Replicated], last: int, fitter: Fitt
     rising = level.net > before.net and level.mean > before.mean
     # Past √n, topics outnumber the documents in each of them.
     within_reach = k <= min(math.isqrt(len(fitter.corpus.active)), _MOST_TO_READ) or level.mean >= _SHARP
-    if not (within_reach and (chosen == last or rising)):
+    if not (within_reach and (peak(levels) == last or rising)):
         return []
     try:
         fitter.check(k)
@@ -67,9 +69,32 @@ def _further(chosen: int, levels: dict[int, Replicated], last: int, fitter: Fitt
     return [k]
 
 
-def _nearer(levels: dict[int, Replicated], ks: tuple[int, ...]) -> list[int]:
-    """The k halfway to each neighbour of a sharp peak."""
-    if not levels or levels[best := peak(levels)].mean < _SHARP:
+def _coarser(levels: dict[int, Replicated], plan: ModelPlan, broad: int) -> list[int]:
+    """The next k down for the halves, until the net replication has clearly fallen from its peak."""
+    if not levels or levels[min(levels)].net < levels[peak(levels)].net - ALLOWANCE:
         return []
-    place = ks.index(best)
-    return sorted({(best + other) // 2 for other in ks[max(place - 1, 0) : place + 2]} - set(ks))
+    return [k for k in plan.ks if broad <= k < min(plan.halved)][-1:]
+
+
+def _nearer(levels: dict[int, Replicated], plan: ModelPlan) -> list[int]:
+    """The k halfway to each neighbour of a sharp peak."""
+    if not levels:
+        return []
+    best = peak(levels)
+    mean, place = levels[best].mean, plan.halved.index(best)
+    others = [
+        other
+        for other in plan.halved[max(place - 1, 0) : place + 2]
+        if abs(other - best) > 1 and mean >= max(_SHARP, _SHARPEST - abs(other - best) / best)
+    ]
+    return sorted({(best + other) // 2 for other in others})
+
+
+def _beside(broad: int, ks: tuple[int, ...], support: dict[int, Point]) -> list[int]:
+    """The ladder's k halfway to each neighbour of the broad one, unless support is level between them."""
+    below = max((k for k in ks if k < broad), default=0)
+    above = min((k for k in ks if k > broad), default=broad)
+    if all(k in support and support[k].value >= _LEVEL for k in (below, above)):
+        return []
+    gaps = [k for k in LADDER if below < k < broad], [k for k in reversed(LADDER) if broad < k < above]
+    return [gap[len(gap) // 2] for gap in gaps if gap]

@@ -111,10 +111,12 @@ def support(rows: Sequence[ScoreRow], ks: Sequence[int]) -> Support:
         for name, points in curves.items()
         if name in _FACTORS and any(_FACTORS[name](point.value) for point in points.values())
     }
-    # A score that was undefined rules its k out. One that a search saw no need to measure there doesn't.
+    # A score that was undefined rules its k out. One that a search saw no need to measure there
+    # counts as the best that it did measure.
     measured = {(row.score, row.k) for row in rows}
+    assumed = {name: Point.of([max(p.value for p in points.values())]) for name, points in factors.items()}
     products = {
-        k: _product({name: points[k] for name, points in factors.items() if k in points})
+        k: _product({name: points.get(k, assumed[name]) for name, points in factors.items()})
         for k in sorted(ks)
         if factors and all(k in points or (name, k) not in measured for name, points in factors.items())
     }
@@ -226,10 +228,11 @@ def choose(
         doubts = replace(doubts, unstable=unstable, unreplicated=k in levels and levels[k].net <= 0)
         return Choice(best, shortlist, _joined(supported, detail, cautions), best, doubts)
     coarser = [other for other in levels if other < k]
-    shortlist = list(dict.fromkeys([k, peak(levels), coarser[-1], best]))
+    shortlist = list(dict.fromkeys([k, peak(levels), *coarser[-1:], best]))
     themes_reason = f"They fall under {best} broad themes. For those, {supported[0].lower()}{supported[1:]}"
-    reason = _joined(detail, at_edge(k, ks), themes_reason, about_limits, without_limits)
-    return Choice(k, shortlist, reason, best, Doubts(at_edge=k == ks[-1], unstable=unstable))
+    rising = peak(levels) == ks[-1]
+    reason = _joined(detail, at_edge(k, ks) * rising, themes_reason, about_limits, without_limits)
+    return Choice(k, shortlist, reason, best, Doubts(at_edge=k == ks[-1] and rising, unstable=unstable))
 
 
 def _is_unstable(support: Support, k: int) -> bool:
