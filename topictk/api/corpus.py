@@ -299,7 +299,7 @@ class Corpus:
         return self.record.vocabulary
 
     @property
-    def ids(self) -> list[str]:
+    def ids(self) -> Sequence[str]:
         """One for each document, in input order."""
         return self.record.documents.ids
 

@@ -1,7 +1,7 @@
 """The record of a corpus. A *document* is one input item; a *row* is a document or one of its passages."""
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -12,40 +12,60 @@ import numpy as np
 from topictk.core.design import Covariates, covariates_of
 from topictk.core.effects import Effects, Trends
 from topictk.core.errors import InputError, suggest
+from topictk.core.mapped import release
 from topictk.core.order import checksums, hash_counts, hash_documents, hash_values, sorted_rows
 from topictk.core.ragged import Ragged, Texts
+from topictk.core.sequences import Coded, Numbers, Strings
 from topictk.core.table import Table
 from topictk.core.variable import Variable
 from topictk.numerics.arrays import Array, Bools, Floats, Ints, Sparse
+from topictk.numerics.threads import balanced_blocks
 
 OK = "ok"
 EMPTY = "empty"
 FILTERED = "filtered"
+
+MANY = 500_000
+"""More documents than this make a large corpus."""
+_ENTRIES_SUMMED = 1 << 22
 
 Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, eq=False)
 class Documents:
-    """What the input says about each document, in input order. A missing label or group is None."""
+    """What the input says about each document, in input order. A missing label or group is None.
 
-    ids: list[str]
+    The ids, the labels and each group are lists, or with over 500,000 documents sequences that act like them.
+    """
+
+    ids: Sequence[str]
     problems: dict[int, str] = field(default_factory=dict)
     """Position -> the status of a document that could not be used, such as "unreadable"."""
-    label: list[str | None] | None = None
+    label: Sequence[str | None] | None = None
     time: Floats | None = None
     """float64, NaN where missing. A date is a decimal year, so 2 July 2021 is about 2021.5."""
     time_kind: Literal["number", "date"] = "number"
-    groups: dict[str, list[str | None]] = field(default_factory=dict)
+    groups: dict[str, Sequence[str | None]] = field(default_factory=dict)
     separators: dict[str, str] = field(default_factory=dict)
     """For those of the groups whose cells hold several values, what parts them."""
     columns: dict[str, Variable] = field(default_factory=dict)
     """The input's other columns that were asked for, by `corpus.keep`, `effects` or `trends`. They change
     without a refit or a new score, so a score must not read them."""
 
+    def __post_init__(self) -> None:
+        def held(items: Any, compact: Callable[[Any], Any]) -> Any:
+            if items is not None and len(items) > MANY:
+                return compact(items)
+            return list(items) if isinstance(items, Strings | Coded) else items
+
+        object.__setattr__(self, "ids", held(self.ids, Strings.of))
+        object.__setattr__(self, "label", held(self.label, Coded.of))
+        object.__setattr__(self, "groups", {name: held(own, Coded.of) for name, own in self.groups.items()})
+
     @classmethod
     def numbered(cls, count: int) -> Self:
-        return cls([str(number) for number in range(1, count + 1)])
+        return cls(Numbers(count))
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -101,7 +121,12 @@ class CorpusRecord:
     @cached_property
     def lengths(self) -> Floats:
         """(rows,) the number of kept words."""
-        return np.asarray(self.counts.sum(axis=1), np.float64).ravel()
+        counts, lengths = self.counts, np.zeros(self.counts.shape[0])
+        # In blocks, as SciPy sums a wider copy.
+        for start, stop in balanced_blocks(counts.indptr, 1 + counts.nnz // _ENTRIES_SUMMED):
+            lengths[start:stop] = np.asarray(counts[start:stop].sum(axis=1)).ravel()
+            release(counts.indices, counts.data)
+        return lengths
 
     @cached_property
     def usable(self) -> Bools:
@@ -143,15 +168,15 @@ class CorpusRecord:
     @cached_property
     def document_ranks(self) -> Ints:
         """(documents,) the place of each one's first row in `content_order`."""
-        return np.unique(self.parents[self.content_order], return_index=True)[1]
+        ranks = np.full(len(self.documents), self.rows)
+        np.minimum.at(ranks, self.parents[self.content_order], np.arange(self.rows))
+        return ranks
 
     def _tie_breaks(self, rows: Ints, hashes: Array) -> list[Array]:
         """All else that a backend or features may see of these rows, and so never a label."""
         parents, documents = self.parents[rows], self.documents
         keys = [] if self.table is None else list(self.table.values[rows].T)
-        keys += [
-            checksums(ragged.bytes_of, rows) for ragged in (self.tokens, self.texts) if ragged is not None
-        ]
+        keys += [ragged.checksums(rows) for ragged in (self.tokens, self.texts) if ragged is not None]
         if (vectors := self.vectors) is not None:
             keys.append(checksums(lambda row: vectors[row].tobytes(), rows))
         if self.has_passages:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from topictk.core.mapped import release
 from topictk.numerics.arrays import Array, Floats, Ints, Sparse
 from topictk.numerics.threads import balanced_blocks
 
@@ -20,6 +21,8 @@ def hash_counts(counts: Sparse) -> Array:
         words = counts.indices[entries].astype(np.uint64) << np.uint64(32)
         terms = _mixed(words | counts.data[entries].astype(np.float32).view(np.uint32))
         hashes[start:stop][filled] = np.add.reduceat(terms, (ends[:-1] - ends[0])[filled])
+        release(counts.indices[entries], counts.data[entries])
+    release(counts.indices, counts.data)
     return hashes
 
 
@@ -47,12 +50,12 @@ def checksums(content: Callable[[int], bytes], rows: Ints) -> Ints:
 
 def sorted_rows(hashes: Array, tie_breaks: Callable[[Ints], Sequence[Array]]) -> Ints:
     """The rows by their hashes, then by each of the keys that `tie_breaks` gives for the tied ones."""
-    order = np.argsort(hashes, kind="stable")
-    same = hashes[order[1:]] == hashes[order[:-1]]
+    order = np.argsort(hashes)
+    same = np.diff(hashes[order]) == 0
     tied = np.flatnonzero(np.append(same, False) | np.append(False, same))
     if len(tied):
         rows = order[tied]
-        order[tied] = rows[np.lexsort([*reversed(tie_breaks(rows)), hashes[rows]])]
+        order[tied] = rows[np.lexsort([rows, *reversed(tie_breaks(rows)), hashes[rows]])]
     return order
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from topictk.config.experiment import ScoreSpec
 from topictk.core.component import Component
 from topictk.core.corpus import CorpusRecord
+from topictk.core.mapped import pieces
 from topictk.core.model import Method
 from topictk.fitting.guards import is_built_in
 from topictk.registry import Registry
@@ -26,7 +27,8 @@ def key_of(*parts: Any) -> str:
     for part in parts:
         if isinstance(part, np.ndarray):
             digest.update(f"{part.dtype.str}{part.shape}".encode())
-            digest.update(np.ascontiguousarray(part).ravel().data)
+            for piece in pieces(part):
+                digest.update(piece.data)
         else:
             digest.update(json.dumps(part).encode() + b"\n")
     return digest.hexdigest()[:24]
@@ -53,6 +55,9 @@ class Keys:
     def __init__(self, corpus: CorpusRecord, registry: Registry) -> None:
         self._registry, self._record = registry, corpus
         fields, arrays = main_parts(corpus)
+        for name, start in (("ids", "ids."), ("label", "label."), ("groups", "group.")):
+            if own := [arrays.pop(each) for each in list(arrays) if each.startswith(start)]:
+                fields[name] = key_of(fields[name], *own)
         self._texts = key_of(arrays.pop("texts.values", None), arrays.pop("texts.offsets", None))
         self._sources = key_of(self._texts, fields["ids"], corpus.language, corpus.recipe.get("text"))
         self._metadata = {"time": key_of(arrays.pop("time")), "groups": key_of(fields["groups"])}

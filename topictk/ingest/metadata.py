@@ -1,14 +1,18 @@
 """From columns of cells to the documents' ids, labels, times, groups and other columns."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress, islice
+from operator import itemgetter
+from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from topictk.core.corpus import CorpusRecord, Documents
 from topictk.core.errors import InputError
+from topictk.core.ragged import RaggedSpool, Texts
+from topictk.core.sequences import Coded, Coder, Numbers, Strings
 from topictk.ingest.guess_columns import find_id
 from topictk.ingest.join import Join
 from topictk.ingest.settings import CorpusSettings
@@ -19,9 +23,11 @@ from topictk.numerics.arrays import Bools, Ints
 from topictk.readers.files.source import Session
 from topictk.readers.rows.stream import Rows
 from topictk.readers.values.categories import categories
-from topictk.readers.values.cells import Column, as_id, some
+from topictk.readers.values.cells import Column, as_id, as_ids, some
 from topictk.readers.values.dates import Order, read_times
 from topictk.readers.values.numbers import Mark
+
+_ROWS_AT_ONCE = 512
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,9 @@ class Metadata:
 
     def take(self, places: Ints) -> Self:
         def part(column: Column) -> Column:
-            cells = [column.cells[place] for place in places.tolist()]
+            whole = Coded.of(column.cells)
+            used, codes = np.unique(whole.codes[places], return_inverse=True)
+            cells = Coded(codes.astype(np.int32), [whole.values[code] for code in used.tolist()])
             return Column(column.name, cells, lambda position: column.place(int(places[position])))
 
         return replace(
@@ -52,7 +60,7 @@ class Metadata:
         )
 
     def documents(
-        self, numbered: list[str], notes: list[str], order: Order | None = None, mark: Mark | None = None
+        self, numbered: Sequence[str], notes: list[str], order: Order | None = None, mark: Mark | None = None
     ) -> Documents:
         """`numbered` serve where there are no ids. What the user should know is added to `notes`."""
         ids = _ids(self.id, numbered, notes) if self.id else numbered
@@ -92,17 +100,20 @@ class Collector:
         table: Rows | None = None,
         time_optional: bool = False,
         kept: Bools | None = None,
+        spool: Path | None = None,
     ) -> None:
         """`table` is the one that `corpus.metadata` names. Counts have no rows, only a session.
 
         Rows that are not `kept` are passed over, as if the input lacked them, until `restored`.
+        With a `spool` folder, the ids are kept in a file there.
         """
         rows = source if isinstance(source, Rows) else None
         self._session = source.session if isinstance(source, Rows) else source
         self._rows, self._table, self._settings = rows, table, settings
         self._time_optional = time_optional
         self.kept, self._places = kept, None if kept is None else np.flatnonzero(kept)
-        self._every_id: list[str] = []
+        self._every_id: Sequence[str] = []
+        self._spool = spool
         parts = [name for name in (settings.label, settings.time, *settings.groups) if name]
         parts += filter(None, [settings.vectors_column])
         asked = list(dict.fromkeys([*parts, *settings.keep, *(settings.where if kept is None else ())]))
@@ -123,7 +134,10 @@ class Collector:
         self._joined_on: list[str] = []
         keys = self._join.needs if self._join else []
         self._spelled = {name: rows.spelled(name) for name in inner + keys} if rows is not None else {}
-        self._cells: dict[str, list[object]] = {name: [] for name in self._spelled.values()}
+        # Ids never repeat, so they are held as text, unless their cells have another use.
+        shared = {self._spelled.get(name) for name in (*asked, *keys)}
+        self._plain_id = None if (own := self._spelled.get(self._id or "")) in shared else own
+        self._cells: dict[str, Sequence[object]] = dict.fromkeys(self._spelled.values(), ())
         self.vectors: Column | str | None = settings.vectors_file
         """`corpus.vectors`, for every row, kept or not. A column is here once the documents are made."""
         self.taken = {self._spelled[name] for name in inner if name in (*parts, self._id)}
@@ -161,25 +175,43 @@ class Collector:
 
     def _every_row(self, columns: Sequence[str]) -> Iterator[Sequence[object]]:
         assert self._rows is not None
-        width, keepers = len(columns), [cells.append for cells in self._cells.values()]
-        if name := self._spelled.get(self._settings.vectors_column or ""):
-            # As Python's lists, they would take eight times the memory.
-            keepers[list(self._cells).index(name)] = lambda cell: self._cells[name].append(as_vector(cell))
+        width, vectors = len(columns), self._spelled.get(self._settings.vectors_column or "")
+        ids = RaggedSpool(np.uint8, self._spool)
+        coders = {name: Coder[object]() for name in self._cells}
+        waiting: list[Sequence[object]] = []
+
+        def keep() -> None:
+            for position, (name, coder) in enumerate(coders.items()):
+                cells = list(map(itemgetter(position), waiting))
+                if name == self._plain_id:
+                    ids.extend(Texts.of(as_ids(cells)))
+                else:
+                    # As Python's lists, vectors would take eight times the memory.
+                    coder.extend(list(map(as_vector, cells)) if name == vectors else cells)
+            waiting.clear()
+
         for cells in self._rows.select([*columns, *self._cells]):
-            for position, keep in enumerate(keepers, width):
-                keep(cells[position])
+            waiting.append(cells[width:])
+            if len(waiting) == _ROWS_AT_ONCE:
+                keep()
             yield cells[:width]
+        keep()
+        self._cells = {name: coder.finish() for name, coder in coders.items()}
+        if self._plain_id is not None:
+            self._cells[self._plain_id] = Strings(ids.finish(Texts))
 
     def documents(self, count: int = 0) -> Documents:
         """Call it after the stream has ended. Counts, which have no rows, give their `count`."""
-        numbered = Documents.numbered(count).ids if self._rows is None else self._rows.numbered()
+        rows, spool = self._rows, self._spool
+        numbered = Numbers(count) if rows is None else rows.numbered()
         notes: list[str] = []
-        metadata = self.metadata(len(numbered), notes)
-        if self._places is not None:
-            self._every_id = _ids(metadata.id, numbered, notes) if metadata.id else numbered
-            numbered = [self._every_id[place] for place in self._places.tolist()]
-            metadata = replace(metadata, id=None).take(self._places)
-        documents = metadata.documents(numbered, notes, self._settings.date_order, self._settings.decimal)
+        metadata = self.metadata(count if rows is None else len(rows), notes)
+        ids = _ids(metadata.id, numbered, notes, spool) if metadata.id else Strings.of(numbered, spool)
+        metadata = replace(metadata, id=None)
+        if self.kept is not None:
+            self._every_id, ids = ids, Strings.of(compress(ids, self.kept), spool)
+            metadata = metadata.take(np.flatnonzero(self.kept))
+        documents = metadata.documents(ids, notes, self._settings.date_order, self._settings.decimal)
         self._session.tell(notes)
         return documents
 
@@ -233,21 +265,22 @@ class Collector:
         return ids, columns
 
 
-def _ids(column: Column, numbered: list[str], notes: list[str]) -> list[str]:
-    ids = list(map(as_id, column.cells))
-    if "" in ids:
-        missing = [position for position, id in enumerate(ids) if not id]
-        for position in missing:
-            ids[position] = f"row {numbered[position]}"
+def _ids(column: Column, numbered: Iterable[str], notes: list[str], spool: Path | None = None) -> Strings:
+    cells = column.cells
+    ids = cells if isinstance(cells, Strings) else Strings.of(map(as_id, cells), spool)
+    if len(missing := np.flatnonzero(np.diff(ids.texts.offsets) == 0)):
+        ids = Strings.of((id or f"row {number}" for id, number in zip(ids, numbered, strict=True)), spool)
         notes.append(
             f"Column {column.name!r} has no id for {len(missing):,} of the documents, "
-            f"so they are {some([ids[i] for i in missing])}."
+            f"so they are {some(Coded(missing, ids))}."
         )
-    if len(set(ids)) < len(ids):
-        first: dict[str, int] = {}
-        second = next(
-            position for position, id in enumerate(ids) if first.setdefault(id, position) != position
-        )
+    hashes = np.fromiter(map(hash, ids), np.int64, len(ids))
+    ordered = np.sort(hashes)
+    shared = ordered[1:][ordered[1:] == ordered[:-1]]
+    first: dict[str, int] = {}
+    for second in map(int, np.flatnonzero(np.isin(hashes, shared))):
+        if first.setdefault(ids[second], second) == second:
+            continue
         earlier = column.place(first[ids[second]])
         raise InputError(
             f"The id {ids[second]!r} is in both {earlier} and {column.place(second)}. "

@@ -83,7 +83,7 @@ def from_rows(
 
     others = OtherColumns.find(settings, rows, metadata)
     settings = others.settings
-    collector = Collector(rows, settings, metadata, time_optional=others.found_time, kept=kept)
+    collector = Collector(rows, settings, metadata, others.found_time, kept, spool)
     if not (settings.text or settings.item or settings.columns or settings.passages) and (
         item := find_item(rows)
     ):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import TypeGuard
@@ -10,6 +10,7 @@ from typing import TypeGuard
 import numpy as np
 
 from topictk.core.errors import InputError
+from topictk.core.sequences import Coded
 from topictk.core.variable import Variable, split_cell
 from topictk.readers.values.categories import categories
 from topictk.readers.values.cells import Column, as_text
@@ -52,7 +53,7 @@ def read_variable(
 
 def read_groups(
     column: Column, notes: list[str], separator: str | None = None
-) -> tuple[list[str | None], str | None]:
+) -> tuple[Sequence[str | None], str | None]:
     """Each cell's category, and what parts its values if some cells hold several.
 
     With no `separator`, those are lists, or cells with a semicolon whose parts recur. "none" splits nothing.
@@ -60,12 +61,13 @@ def read_groups(
     if separator == "none":
         return categories(column, notes), None
     mark = separator or SEPARATOR
-    texts = [mark.join(map(as_text, cell)) if is_list(cell) else as_text(cell) for cell in column.cells]
-    parts = {text: split_cell(text, mark) for text in dict.fromkeys(texts)}
+    cells = Coded.of(column.cells)
+    texts = cells.map(lambda cell: mark.join(map(as_text, cell)) if is_list(cell) else as_text(cell))
+    parts = {text: split_cell(text, mark) for text in texts.values}
     uses = Counter(part.casefold() for own in parts.values() for part in set(own))
     several = [own for own in parts.values() if len(own) > 1]
     recurring = any(uses[part.casefold()] > 1 for own in several for part in own)
-    if not several or not (separator or recurring or any(map(is_list, column.cells))):
+    if not several or not (separator or recurring or any(map(is_list, cells.values))):
         return categories(column, notes), None
     flat = [part for own in parts.values() for part in own]
     spelled = dict(zip(flat, categories(replace(column, cells=flat), notes), strict=True))
@@ -77,7 +79,7 @@ def read_groups(
         f"Cells of {column.name!r} hold several values, parted by {mark!r}. "
         "Such a document counts in each of its groups."
     )
-    return [joined[text] or None for text in texts], mark
+    return texts.map(lambda text: joined[text] or None), mark
 
 
 def is_list(cell: object) -> TypeGuard[Iterable[object]]:

@@ -62,7 +62,7 @@ def with_vectors(record: CorpusRecord, given: object) -> CorpusRecord:
         part[~(np.isfinite(part).all(axis=1) & wanted[start:stop])] = 0
         vectors[start:stop] = unit_rows(part)
     if len(lacking := np.flatnonzero(record.usable & ~vectors.any(axis=1))):
-        ids = some([record.documents.ids[row] for row in lacking])
+        ids = some([record.documents.ids[row] for row in lacking.tolist()])
         raise InputError(
             f"{name} has a vector that is missing, all zeros or not finite for {len(lacking):,} of the "
             f"documents: {ids}. Fill them in, or take those documents out."

@@ -1,7 +1,7 @@
 """`corpus.where`: which rows take part, and putting the others back among the documents afterwards."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from typing import TypeVar
@@ -13,6 +13,7 @@ from topictk.core.corpus import FILTERED, CorpusRecord, Documents
 from topictk.core.dates import decimal_year
 from topictk.core.errors import InputError, suggest
 from topictk.core.ragged import Ragged
+from topictk.core.sequences import Coded
 from topictk.core.variable import Variable
 from topictk.ingest.settings import Bounds, CorpusSettings, where_in_words
 from topictk.ingest.variables import read_groups, read_variable
@@ -99,7 +100,7 @@ def _span(written: str, variable: Variable, name: str, order: Order | None) -> t
 
 
 def with_filtered(
-    record: CorpusRecord, ids: list[str], kept: Bools, settings: CorpusSettings
+    record: CorpusRecord, ids: Sequence[str], kept: Bools, settings: CorpusSettings
 ) -> CorpusRecord:
     """The record of the kept documents, with an empty row for each other one, which holds only its id."""
     places = np.flatnonzero(kept)
@@ -130,9 +131,10 @@ def with_filtered(
     )
 
 
-def _documents(documents: Documents, ids: list[str], kept: Bools) -> Documents:
-    def levels(given: list[str | None]) -> list[str | None]:
-        return list(_spread(np.array(given, object), kept, None).tolist())
+def _documents(documents: Documents, ids: Sequence[str], kept: Bools) -> Documents:
+    def levels(given: Sequence[str | None]) -> Sequence[str | None]:
+        own = Coded.of(given)
+        return Coded(_spread(own.codes, kept, len(own.values)), [*own.values, None])
 
     def numbers(given: Floats) -> Floats:
         return _spread(given, kept, np.nan)

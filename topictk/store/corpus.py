@@ -1,5 +1,6 @@
 """A corpus as a bundle. Kernels check no bounds, so every index is checked here."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -10,7 +11,9 @@ from pydantic import TypeAdapter
 
 from topictk.core.corpus import CorpusRecord, Documents, DroppedWord
 from topictk.core.effects import Effects, Trends
+from topictk.core.mapped import allow_release, release
 from topictk.core.ragged import Ragged, Texts
+from topictk.core.sequences import Coded, Strings
 from topictk.core.table import Table
 from topictk.core.variable import Role, Variable
 from topictk.ingest.reading import Reading
@@ -43,7 +46,7 @@ class _Column:
 class _Fields:
     vocabulary: list[str]
     table: _TableFields | None
-    ids: list[str]
+    ids: list[str] | None
     problems: list[tuple[int, str]]
     label: list[str | None] | None
     time_kind: Literal["number", "date"]
@@ -80,31 +83,44 @@ def covariate_parts(corpus: CorpusRecord) -> tuple[dict[str, Any], dict[str, Arr
 
 
 def main_parts(corpus: CorpusRecord) -> tuple[dict[str, Any], dict[str, Array | None]]:
-    documents, table = corpus.documents, corpus.table
+    """Of a large corpus, the ids are arrays, and the fields of the label and the groups hold their levels."""
+    documents, table, arrays = corpus.documents, corpus.table, corpus.arrays()
+
+    def levels(name: str, given: Sequence[str | None] | None) -> Sequence[str | None] | None:
+        if not isinstance(given, Coded):
+            return given
+        arrays[f"{name}.codes"] = given.codes
+        return given.values
+
+    if isinstance(ids := documents.ids, Strings):
+        arrays |= {"ids.values": ids.texts.values, "ids.offsets": ids.texts.offsets}
     fields = {
         "vocabulary": corpus.vocabulary,
         "table": None if table is None else vars(_TableFields(table.columns, table.levels, table.scale)),
-        "ids": documents.ids,
+        "ids": None if isinstance(ids, Strings) else ids,
         "problems": sorted((int(position), status) for position, status in documents.problems.items()),
-        "label": documents.label,
+        "label": levels("label", documents.label),
         "time_kind": documents.time_kind,
-        "groups": documents.groups,
+        "groups": {name: levels(f"group.{i}", own) for i, (name, own) in enumerate(documents.groups.items())},
         "recipe": corpus.recipe,
         "language": corpus.language,
         "dropped": [vars(word) for word in corpus.dropped],
         "notes": corpus.notes,
     }
-    return fields, corpus.arrays()
+    return fields, arrays
 
 
 def load_corpus(folder: Path) -> CorpusRecord:
     stored, arrays = read_bundle(folder)
+    for array in arrays.values():
+        allow_release(array)
     with damage_errors(folder / RECORD):
         fields = TypeAdapter(_Fields).validate_python(stored)
         Reading.model_validate(fields.recipe.get("source", {"kind": "text"}))
         rows, words = len(arrays["parents"]), len(fields.vocabulary)
         parents = expect(arrays["parents"], "parents", _INTEGERS, (rows,))
-        require(parents[0] == 0 and parents[-1] == len(fields.ids) - 1, "parents misses a document")
+        documents = _documents(fields, arrays)
+        require(parents[0] == 0 and parents[-1] == len(documents) - 1, "parents misses a document")
         expect_within(np.diff(parents), "parents", 0, 2)
         if (copy_of := arrays.get("copy_of")) is not None:
             expect_within(expect(copy_of, "copy_of", _INTEGERS, (rows,)), "copy_of", -1, rows)
@@ -117,7 +133,7 @@ def load_corpus(folder: Path) -> CorpusRecord:
         return CorpusRecord(
             counts=_counts(arrays, rows, words),
             vocabulary=fields.vocabulary,
-            documents=_documents(fields, arrays),
+            documents=documents,
             parents=parents,
             tokens=tokens,
             texts=_ragged(Texts, arrays, "texts", np.uint8, rows),
@@ -141,6 +157,7 @@ def _counts(arrays: dict[str, Array], rows: int, words: int) -> Sparse:
     expect_within(columns, "counts.words", 0, words)
     counts = sp.csr_matrix((values, columns, _offsets(arrays, "counts", _INTEGERS, rows)), (rows, words))
     require(counts.has_canonical_format, "a row's words are out of order")
+    release(columns)
     return counts
 
 
@@ -154,24 +171,37 @@ def _offsets(arrays: dict[str, Array], name: str, dtypes: tuple[type, ...], rows
     offsets = expect(arrays[f"{name}.offsets"], f"{name}.offsets", dtypes, (rows + 1,))
     whole = offsets[0] == 0 and offsets[-1] == len(arrays[f"{name}.values"])
     require(whole and (offsets[1:] >= offsets[:-1]).all(), f"{name}.offsets is out of order")
+    release(offsets)
     return offsets
 
 
 def _documents(fields: _Fields, arrays: dict[str, Array]) -> Documents:
-    count, time = len(fields.ids), arrays.get("time")
-    columns = [column for column in (fields.label, *fields.groups.values()) if column is not None]
-    require(all(len(column) == count for column in columns), "a column misses a document")
+    ids: Sequence[str] | None = fields.ids
+    if ids is None:
+        texts = _ragged(Texts, arrays, "ids", np.uint8, len(arrays["ids.offsets"]) - 1)
+        if texts is None:
+            raise ValueError("the ids are missing")
+        ids = Strings(texts)
+    count, time = len(ids), arrays.get("time")
+
+    def levels(name: str, listed: list[str | None]) -> Sequence[str | None]:
+        if (codes := arrays.get(f"{name}.codes")) is None:
+            require(len(listed) == count, "a column misses a document")
+            return listed
+        expect_within(expect(codes, name, (np.int32,), (count,)), name, 0, len(listed))
+        return Coded(codes, listed)
+
     require(all(0 <= position < count for position, _ in fields.problems), "a status has no document")
     if time is not None:
         require(not np.isinf(expect(time, "time", (np.float64,), (count,))).any(), "a time is infinite")
     require(all(fields.separators.values()), "a separator is empty")
     return Documents(
-        fields.ids,
+        ids,
         dict(fields.problems),
-        fields.label,
+        None if fields.label is None else levels("label", fields.label),
         time,
         fields.time_kind,
-        fields.groups,
+        {name: levels(f"group.{i}", own) for i, (name, own) in enumerate(fields.groups.items())},
         fields.separators,
         {
             name: _variable(own, arrays[f"column.{i}"], count)

@@ -15,6 +15,7 @@ import zstandard
 
 from topictk.core.errors import InputError
 from topictk.core.files import partial_path, replacing
+from topictk.core.mapped import pieces
 from topictk.numerics.arrays import Array
 
 FORMAT = 3
@@ -116,7 +117,8 @@ def expect(array: Array, name: str, dtypes: tuple[type, ...], shape: tuple[int, 
 
 
 def expect_within(array: Array, name: str, least: float, below: float) -> None:
-    require(not array.size or least <= array.min() <= array.max() < below, f"{name} has a value out of range")
+    for piece in pieces(array):
+        require(least <= piece.min() <= piece.max() < below, f"{name} has a value out of range")
 
 
 def _write_array(path: Path, array: Array) -> str:
@@ -125,8 +127,12 @@ def _write_array(path: Path, array: Array) -> str:
         np.save(plain := io.BytesIO(), array, allow_pickle=False)
         path = path.with_suffix(".npy.zst")
         path.write_bytes(zstandard.compress(plain.getbuffer(), 1))
-    else:
+    elif array.nbytes < _COMPRESSED.stop:
         np.save(path, array, allow_pickle=False)
+    else:  # What numpy.save writes, without ever holding all of a mapped array.
+        with path.open("wb") as file:
+            np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(array))
+            file.writelines(piece.data for piece in pieces(array))
     return file_sha256(path)
 
 

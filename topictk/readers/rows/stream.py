@@ -59,14 +59,12 @@ class Rows:
         file, unit, _ = self._read[bisect_right(self._starts, position) - 1]
         return f"{file}, {unit} {self._numbers[position]}"
 
-    def numbered(self) -> list[str]:
+    def numbered(self) -> Iterator[str]:
         """Ids for rows that have none. A title or a blank row doesn't change them."""
-        ids: list[str] = []
         stops = [*self._starts[1:], len(self)]
         for (file, _, laid_out), start, stop in zip(self._read, self._starts, stops, strict=True):
             numbers = range(1, stop - start + 1) if laid_out else self._numbers[start:stop]
-            ids += (f"{file}:{number}" for number in numbers) if self._several else map(str, numbers)
-        return ids
+            yield from (f"{file}:{number}" for number in numbers) if self._several else map(str, numbers)
 
     def _cells(self, sheet: Sheet, wanted: Sequence[str]) -> Iterator[Sequence[object]]:
         self._starts.append(len(self))

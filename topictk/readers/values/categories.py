@@ -5,6 +5,9 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
+from topictk.core.sequences import Coded
 from topictk.readers.values.cells import SHEET_ERRORS, Column, as_text, clean, some
 
 _MISSING = frozenset({"", "NaN", "nan", "<NA>", "NULL", *(error.upper() for error in SHEET_ERRORS)})
@@ -12,11 +15,13 @@ _ANSWERS = frozenset("YES NO TRUE FALSE MALE FEMALE MAN WOMAN OTHER LOW MEDIUM H
 _REGION = re.compile(r"(europe|asia|africa|oceania|latam|latin america|emea|apac)\b", re.I)
 
 
-def categories(column: Column, notes: list[str], known: Sequence[str] = ()) -> list[str | None]:
+def categories(column: Column, notes: list[str], known: Sequence[str] = ()) -> Sequence[str | None]:
     """Each cell's category, or None where it is missing. `known` are the categories of earlier data."""
-    texts = [as_text(cell) for cell in column.cells]
+    texts = Coded.of(column.cells).map(as_text)
     # A category takes its known spelling, or else its commonest. Ties don't go by the order of the rows.
-    counts = Counter(texts)
+    counts = Counter[str]()
+    for text, count in zip(texts.values, np.bincount(texts.codes).tolist(), strict=True):
+        counts[text] += count
     spellings = [*known, *sorted(counts, key=lambda text: (-counts[text], len(text), text.swapcase()))]
     levels = {text: " ".join(clean(text).split()) for text in spellings}
     present = set(levels.values()) - _MISSING
@@ -37,7 +42,7 @@ def categories(column: Column, notes: list[str], known: Sequence[str] = ()) -> l
                 merged.append(f"{level!r} as {names[text]!r}")
     if merged:
         notes.append(f"In column {column.name!r}, spellings were merged: {some(merged)}.")
-    return [names.get(text) for text in texts]
+    return texts.map(names.get)
 
 
 def _is_region(level: str) -> bool:

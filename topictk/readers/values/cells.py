@@ -117,6 +117,15 @@ def as_id(cell: object) -> str:
     return cell.digits if isinstance(cell, Written) else clean(as_text(cell)).strip()
 
 
+def as_ids(cells: Sequence[object]) -> Iterable[str]:
+    """`as_id` of each. Whole numbers and plain text need none of its care."""
+    if {str, int}.issuperset(map(type, cells)):
+        texts = list(map(str, cells))
+        if (joined := "".join(texts)).isascii() and "\0" not in joined:
+            return map(str.strip, texts)
+    return map(as_id, cells)
+
+
 def clean(text: str) -> str:
     """Accents in one form, without the nulls that pad a field, and nothing that UTF-8 can't hold."""
     text = text.rstrip("\0")

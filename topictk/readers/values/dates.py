@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from topictk.core.dates import decimal_year
+from topictk.core.sequences import Coded
 from topictk.numerics.arrays import Floats
 from topictk.readers.values.cells import NO_VALUE, Column, as_text
 from topictk.readers.values.numbers import Mark, is_number, read_numbers
@@ -54,7 +55,7 @@ def read_times(
     column: Column, order: Order | None = None, mark: Mark | None = None
 ) -> tuple[Floats, Literal["number", "date"]]:
     """float64, NaN where missing, and whether they are numbers or dates."""
-    texts = [as_text(cell).strip() for cell in column.cells]
+    texts = list(Coded.of(column.cells).map(lambda cell: as_text(cell).strip()))
     first: dict[str, int] = {}
     for position, text in enumerate(texts):
         if text.lower() not in _NO_DATE:

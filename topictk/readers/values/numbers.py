@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from topictk.core.sequences import Coded
 from topictk.numerics.arrays import Floats
 from topictk.readers.values.cells import NO_VALUE, Column, as_text
 
@@ -68,7 +69,7 @@ def read_numbers(column: Column, given: Mark | None, elsewhere: Mark | None = No
     mark = given or find_mark(column.cells) or elsewhere
     if mark is None:
         _refuse_ambiguous(column)
-    values = [parse_number(cell, mark or "point") for cell in column.cells]
+    values = list(Coded.of(column.cells).map(lambda cell: parse_number(cell, mark or "point")))
     if None in values:
         position = values.index(None)
         if is_number(column.cells[position]):

@@ -1,6 +1,6 @@
 """The documents that the page holds: their ids and groups, their topics, and their texts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -29,7 +29,7 @@ def sampled_rows(corpus: CorpusRecord, most: int) -> Ints:
     return corpus.content_order[shuffled(corpus.rows)[:most]]
 
 
-def variables(corpus: CorpusRecord) -> dict[str, list[str | None]]:
+def variables(corpus: CorpusRecord) -> dict[str, Sequence[str | None]]:
     """The groups, and the label unless it is one of them."""
     groups, label = corpus.documents.groups, corpus.documents.label
     if label is None or label in groups.values():
