@@ -15,7 +15,7 @@ from topictk.core.ragged import Ragged
 from topictk.numerics.arrays import Array, Bools, Ints
 from topictk.text.tokenize import kernels
 from topictk.text.tokenize.byte_kernels import NEW_SENTENCE
-from topictk.text.tokenize.lexicon import GAP
+from topictk.text.tokenize.spellings import GAP
 from topictk.text.tokenize.stream import Stream
 from topictk.text.vocabulary.terms import Terms
 
@@ -93,8 +93,8 @@ def find_boilerplate(
     for found in repeats:
         np.add.at(inside, found.words, 1)
     confined = meaningful & (inside >= _NEARLY_ALWAYS * occurrences)
-    for word in np.flatnonzero(confined & (inside > 0)).tolist():
-        confined[word] = len(stream.forms[word]) > 1  # one character may be a piece of an unknown word
+    some = np.flatnonzero(confined & (inside > 0))
+    confined[some] = [len(word) > 1 for word in stream.spelled(some)]  # one may be a piece of an unknown word
     widespread = holders >= max(_WIDESPREAD * documents, 2 * _FEWEST_ROWS)
 
     seen = np.bincount(np.concatenate([found.kinds for found in repeats]))
@@ -106,12 +106,14 @@ def find_boilerplate(
     chosen = []
     for one in np.flatnonzero(suspect >= _NEARLY_ALWAYS * seen).tolist():
         found = next(found for found in repeats if one in found.kinds)
-        ending = found.words[found.owners == np.argmax(found.kinds == one)][-LAST_WORDS:].tolist()
+        ending = found.words[found.owners == np.argmax(found.kinds == one)][-LAST_WORDS:]
         own = fixed >> 32 == one
         words, before = fixed[own] & 0xFFFFFFFF, distances[own]
         if meaningful[words].any():
-            head = sorted((-far, stream.forms[word]) for word, far in zip(words, before, strict=True) if far)
-            spelled = [word for _, word in head] + [stream.forms[word] for word in ending]
+            head = sorted(
+                (-far, word) for word, far in zip(stream.spelled(words), before, strict=True) if far
+            )
+            spelled = [word for _, word in head] + stream.spelled(ending)
             chosen.append((-holders[one], " ".join(spelled)))
     return tuple(sentence for _, sentence in sorted(chosen))
 
@@ -120,7 +122,7 @@ def strip_boilerplate(
     stream: Stream, blocks: Iterable[Sentences], sentences: Sequence[str], rules: Terms
 ) -> int:
     """Blank these sentences, except in a row that says nothing else. Returns how many rows lost any."""
-    listed = [[stream.numbers.get(word, GAP) for word in sentence.split()] for sentence in sentences]
+    listed = [stream.numbers.find(sentence.split()).tolist() for sentence in sentences]
     listed = [words for words in listed if words and GAP not in words[-LAST_WORDS:]]
     if not listed:
         return 0
@@ -169,8 +171,11 @@ def _positions(ordered: Array, keys: Array) -> Ints:
     """Where each key is in `ordered`, or -1."""
     # Few are, and the keys are hashes, so their low bits rule out most without a search.
     low = np.zeros(1 << 16, bool)
-    low[ordered.astype(np.uint16)] = True
-    positions, maybe = np.full(len(keys), -1, np.int32), np.flatnonzero(low[keys.astype(np.uint16)])
+    low[ordered.view(np.int64) & 0xFFFF] = True
+    positions, maybe = (
+        np.full(len(keys), -1, np.int32),
+        np.flatnonzero(low.take(keys.view(np.int64) & 0xFFFF)),
+    )
     at = np.minimum(np.searchsorted(ordered, keys[maybe]), len(ordered) - 1)
     positions[maybe] = np.where(ordered[at] == keys[maybe], at, -1)
     return positions

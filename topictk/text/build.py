@@ -115,7 +115,7 @@ def apply_recipe(
     for pairs in recipe.phrases:
         join_phrases(stream, pairs)
     known = recipe.positions(trained.vocabulary)
-    positions = np.array([known.get(term, -1) if term else -1 for term in stream.terms])
+    positions = np.array([known.get(term, -1) if term else -1 for term in stream.numbers])
     counts, tokens = stream.count(positions, len(trained.vocabulary))
     return CorpusRecord(
         counts,
@@ -183,7 +183,7 @@ def _reads_otherwise(recipe: Recipe, first: Recipe, reading: Reading) -> bool:
 def _with_bases(recipe: Recipe, stream: Stream) -> Recipe:
     if not recipe.merges_variants:
         return recipe
-    occurrences = dict(zip(stream.forms[1:], stream.occurrences()[1:].tolist(), strict=True))
+    occurrences = dict(zip(list(stream.numbers)[1:], stream.occurrences()[1:].tolist(), strict=True))
     analysed = recipe.settings.tokenizer in ("kiwi", "mecab")  # every token is a base already
     languages = [
         own.model_copy(

@@ -9,7 +9,6 @@ import numpy as np
 from topictk.numerics.arrays import Ints
 from topictk.text.scan import Reading
 from topictk.text.tokenize import kernels
-from topictk.text.tokenize.lexicon import as_bytes
 
 _ROWS = 2000
 _TOKENS = 400
@@ -26,10 +25,9 @@ class Sample:
     weights: list[int]
     """How many rows each stands for. If all rows are drawn, that is its copies."""
     tokens: list[Ints]
-    spellings: list[str]
 
     def words(self, at: int) -> list[str]:
-        return [self.spellings[word] for word in self.tokens[at].tolist() if word]
+        return self.reading.numbers.words(self.tokens[at].compress(self.tokens[at]))
 
     def size(self, members: Iterable[int]) -> int:
         return sum(self.weights[at] for at in members)
@@ -41,9 +39,8 @@ class Sample:
 
 def draw(reading: Reading) -> Sample:
     """The rows are drawn by how their words are spelled, so their order is no matter."""
-    spellings = list(reading.numbers)
-    spelled = np.empty(len(spellings), np.uint32)  # 0 for ""
-    kernels.checksums(as_bytes(spellings), _CRC_STEPS, spelled)
+    spelled = np.empty(len(reading.numbers), np.uint32)  # 0 for ""
+    kernels.checksums(reading.numbers.joined(), _CRC_STEPS, spelled)
     firsts = np.cumsum([0, *map(len, reading.blocks)])
     lots = np.zeros(firsts[-1], np.uint64)
     for first, block in zip(firsts, reading.blocks, strict=False):
@@ -55,4 +52,4 @@ def draw(reading: Reading) -> Sample:
     blocks = np.searchsorted(firsts, rows, "right") - 1
     places = zip(blocks.tolist(), (rows - firsts[blocks]).tolist(), strict=True)
     tokens = [reading.blocks[block].row(row)[:_TOKENS].copy() for block, row in places]
-    return Sample(reading, rows.tolist(), weights.tolist(), tokens, spellings)
+    return Sample(reading, rows.tolist(), weights.tolist(), tokens)

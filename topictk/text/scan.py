@@ -20,6 +20,7 @@ from topictk.text.tokenize import byte_kernels, cues
 from topictk.text.tokenize.lexicon import Lexicon
 from topictk.text.tokenize.markup import has_entity
 from topictk.text.tokenize.passages import even_cuts, passage_cuts
+from topictk.text.tokenize.spellings import Spellings
 from topictk.text.tokenize.splitting import GIVEN, Splitter, quoted
 
 Document: TypeAlias = str | Sequence[str]
@@ -34,7 +35,7 @@ _ROW_BYTES = 16
 
 @dataclass(frozen=True)
 class Reading:
-    numbers: dict[str, int]
+    numbers: Spellings
     """Every word's number, in order."""
     blocks: list[Ragged]
     """The rows' word numbers, a block of rows at a time."""

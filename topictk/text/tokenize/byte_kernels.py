@@ -132,11 +132,12 @@ def number(
     keys: Array,
     salt: np.uint64,
     known: int,
+    adding: bool,
     wanted: Array,
     chunks: Array,
     firsts: Array,
 ) -> int:
-    """Number the chunks, the new ones from `known` + 1. Returns how many are new, and `firsts` says where.
+    """Number the chunks, the new ones from `known`. Returns how many are new, and `firsts` says where.
 
     `eights[i]` is the 8 bytes from i, and `table` is open-addressed. A chunk's key is its first 16 bytes,
     with a hash of any others mixed into the second 8. `wanted` has room for each token's. The steps are loops
@@ -158,7 +159,7 @@ def number(
         chunk = chunks[token]
         chunks[token] *= keys[chunk, 0] ^ wanted[token, 0] | keys[chunk, 1] ^ wanted[token, 1] == _ZERO
     for token in range(len(chunks)):
-        if chunks[token]:
+        if chunks[token] or not wanted[token, 0]:
             continue
         head, tail = wanted[token, 0], wanted[token, 1]
         slot = _slot(head, tail, salt) & mask
@@ -166,8 +167,8 @@ def number(
         while chunk and keys[chunk, 0] ^ head | keys[chunk, 1] ^ tail:
             slot = slot + _ONE & mask
             chunk = table[slot]
-        if not chunk:
-            table[slot] = chunk = np.uint32(known + new + 1)
+        if adding and not chunk:
+            table[slot] = chunk = np.uint32(known + new)
             keys[chunk, 0], keys[chunk, 1], firsts[new] = head, tail, token
             new += 1
         chunks[token] = chunk
@@ -196,18 +197,25 @@ def rehash(keys: Array, table: Array, salt: np.uint64) -> None:
 
 
 @kernel
-def spell(text: Array, bounds: Array, tokens: Array, traits: Array, out: Array, out_traits: Array) -> int:
-    """Write these tokens with a zero after each, and the union of the `traits` of each one's bytes."""
+def join(text: Array, bounds: Array, out: Array) -> None:
+    """Write the stretches of the text, with a zero after each."""
     size = _ZERO
-    for number in range(len(tokens)):
-        found, token = 0, tokens[number]
-        for at in range(np.uint64(bounds[2 * token]), np.uint64(bounds[2 * token + 1])):
+    for string in range(len(bounds)):
+        for at in range(np.uint64(bounds[string, 0]), np.uint64(bounds[string, 1])):
             out[size] = text[at]
-            found |= traits[text[at]]
             size += _ONE
-        out[size], out_traits[number] = 0, found
+        out[size] = 0
         size += _ONE
-    return int(size)
+
+
+@kernel
+def traits_of(text: Array, bounds: Array, traits: Array, out: Array) -> None:
+    """For each stretch of the text, the union of its bytes' `traits`."""
+    for string in range(len(bounds)):
+        found = 0
+        for at in range(np.uint64(bounds[string, 0]), np.uint64(bounds[string, 1])):
+            found |= traits[text[at]]
+        out[string] = found
 
 
 @kernel
@@ -230,7 +238,7 @@ def expand(
     for row in range(len(offsets) - 1):
         pending, gaps = np.uint64(NEW_SENTENCE), _ZERO
         for at in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
-            word, before = meanings[chunks[at]], np.uint64(breaks[at])
+            word, before = meanings[np.uint32(chunks[at])], np.uint64(breaks[at])
             pending |= before & (gaps | np.uint64(NEW_SENTENCE))
             out[size], out_breaks[size] = 0, pending
             size += before & gaps

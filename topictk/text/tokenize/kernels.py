@@ -167,10 +167,47 @@ def endings(
 
 @kernel
 def neighbours(ids: Array, offsets: Array, first: Array, second: Array, places: Array, rows: Array) -> int:
-    """Write where an id that is `first` precedes one that is `second` in its row, and return how often."""
+    """Write where an id's `first` shares a bit with the next one's `second`, and return how often."""
     found = np.uint64(0)
     for row in range(len(offsets) - 1):
-        for at in range(np.uint64(offsets[row]) + _ONE, np.uint64(offsets[row + 1])):
+        before = np.uint8(0)
+        for at in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+            word = np.uint32(ids[at])
             places[found], rows[found] = at - _ONE, row
-            found += np.uint64(first[np.uint32(ids[at - _ONE])] & second[np.uint32(ids[at])])
+            found += np.uint64(before & second[word] != 0)
+            before = first[word]
     return int(found)
+
+
+@kernel
+def pair_keys(
+    ids: Array,
+    places: Array,
+    rows: Array,
+    counted: Array,
+    positions: Array,
+    width: int,
+    bits: int,
+    first: int,
+    out: Array,
+) -> int:
+    """For the counted `neighbours`, write (left * width + right) << bits | first + row. Returns how many."""
+    found = _ZERO
+    for pair in range(len(places)):
+        at = np.uint64(places[pair])
+        key = positions[np.uint32(ids[at])] * width + positions[np.uint32(ids[at + _ONE])]
+        out[found] = key << bits | first + rows[pair]
+        found += np.uint64(counted[np.uint32(rows[pair])])
+    return int(found)
+
+
+@kernel
+def runs(found: Array, bits: int, out: Array) -> int:
+    """From sorted `pair_keys`, write each (pair, occurrences, rows) from column 1. Returns how many."""
+    size, before, times, rows = _ZERO, -1, 0, 0
+    for key in found:
+        same = np.int64(key >> bits == before >> bits)
+        size += np.uint64(1 - same)
+        times, rows, before = times * same + 1, rows * same + (key != before), key
+        out[0, size], out[1, size], out[2, size] = key >> bits, times, rows
+    return int(size)

@@ -1,7 +1,7 @@
 """A corpus's tokens between reading and counting, in blocks of rows, so that no step copies them all."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -14,7 +14,8 @@ from topictk.text.recipe import Recipe
 from topictk.text.row_languages import RowLanguages, row_of_token
 from topictk.text.scan import Reading
 from topictk.text.tokenize import kernels
-from topictk.text.tokenize.lexicon import GAP
+from topictk.text.tokenize.spellings import GAP, Spellings
+from topictk.text.vocabulary import plurals
 from topictk.text.vocabulary.terms import Terms
 
 SHORT_ROW = 60
@@ -23,34 +24,23 @@ SHORT_ROW = 60
 
 @dataclass
 class Stream:
-    numbers: dict[str, int]
-    """The words' numbers as they were read."""
+    numbers: Spellings
+    """The words as they were read, then the other spellings of forms and terms. A term is a number here."""
     blocks: list[Ragged]
-    """Rows of positions in `forms`."""
+    """Rows of *forms*, which until `reduce` are the numbers of words."""
     breaks: list[Array]
     """For each block, what stood before each word. `reduce` lets them go."""
-    forms: list[str]
-    """Words and phrases as they were written, or after `reduce` as they may be shown."""
-    terms: list[str]
+    spelling_of: Ints
+    """(forms,) int32: each word or phrase as it was written, or after `reduce` as it may be shown."""
     term_of: Ints
     """(forms,) int32: each form's term, which is GAP for a stop word."""
     workers: Workers
-    made: dict[str, int] = field(default_factory=dict)
-    """The positions of the terms that are not words as they were read."""
 
     @classmethod
     def of(cls, reading: Reading, workers: Workers) -> Self:
         """Every word as a term of its own. It takes over the reading's blocks."""
-        words = list(reading.numbers)
-        return cls(
-            reading.numbers,
-            reading.blocks,
-            reading.breaks,
-            words,
-            words.copy(),
-            np.arange(len(words), dtype=np.int32),
-            workers,
-        )
+        words = np.arange(len(reading.numbers), dtype=np.int32)
+        return cls(reading.numbers, reading.blocks, reading.breaks, words, words.copy(), workers)
 
     def __iter__(self) -> Iterator[tuple[int, Ragged]]:
         """Each block, after the number of its first row."""
@@ -71,7 +61,7 @@ class Stream:
 
     def frequencies(self, counted: Bools) -> tuple[Ints, Ints]:
         """For each term, the counted rows that hold it and its occurrences there."""
-        totals = np.zeros((len(self.terms), 3), np.int64)
+        totals = np.zeros((len(self.numbers), 3), np.int64)
         for first, block in self:
             kernels.tally(block.values, block.offsets, first, counted, self.term_of, totals)
         totals[GAP] = 0
@@ -80,7 +70,7 @@ class Stream:
     def occurrences(self, counted: Bools | None = None) -> Ints:
         """For each form, its occurrences in the counted rows, by default in all."""
         counted = np.ones(self.rows, bool) if counted is None else counted
-        totals = np.zeros(len(self.forms), np.int64)
+        totals = np.zeros(len(self.term_of), np.int64)
         for first, block in self:
             kernels.occur(block.values, block.offsets, counted[first:], totals)
         return totals
@@ -106,32 +96,32 @@ class Stream:
             kernels.holds(block.values, block.offsets, wanted, held[first:])
         return int(held.sum())
 
-    def among(self, words: Iterable[str]) -> Bools:
+    def spelled(self, forms: Ints) -> list[str]:
+        return self.numbers.words(self.spelling_of[forms])
+
+    def among(self, words: Collection[str]) -> Bools:
         """For each word as it was read, whether it is one of `words`."""
         among = np.zeros(len(self.numbers), bool)
-        among[[self.numbers[word] for word in words if word in self.numbers]] = True
+        among[self.numbers.find(words)] = True
+        among[GAP] = "" in words
         return among
 
     def stop_words(self, rules: Terms) -> Bools:
         """For each word as it was read, whether any of the languages leaves it out. GAP is one."""
         return self.among(rules.own_stop_words.union([""], *rules.stop_words))
 
-    def number(self, word: str) -> int:
-        """A word's number, as if it had been read."""
-        if word not in self.numbers:
-            self.numbers[word] = len(self.forms)
-            self.term_of = np.append(self.term_of, np.int32(len(self.terms)))
-            self.forms.append(word)
-            self.terms.append(word)
-        return self.numbers[word]
+    def include(self, words: Collection[str]) -> Ints:
+        """The words' numbers, as if they had been read."""
+        numbers = self.numbers.add(words)
+        new = np.arange(len(self.term_of), len(self.numbers), dtype=np.int32)
+        self.add_forms(new, new)
+        return numbers
 
-    def term(self, spelling: str) -> int:
-        """A term's position, which is made if it is new."""
-        if spelling in self.numbers:
-            return self.numbers[spelling]
-        if (position := self.made.setdefault(spelling, len(self.terms))) == len(self.terms):
-            self.terms.append(spelling)
-        return position
+    def add_forms(self, spellings: Ints, terms: Ints) -> None:
+        self.spelling_of, self.term_of = (
+            np.append(self.spelling_of, spellings),
+            np.append(self.term_of, terms),
+        )
 
     def squeeze(self) -> None:
         """Leave one GAP for each run of stop words, and take out the places that were set to -1."""
@@ -150,27 +140,31 @@ class Stream:
             languages = len(recipe.languages) if rules.merges_forms else 1
             self._by_row(RowLanguages(recipe), stopped, languages)
         if rules.merges_forms:
-            forms = np.array(rules.may_change(self.forms), np.intp)
-            forms = forms[self.term_of[forms] != GAP]
-            if languages > 1:  # most words are used in one language only
-                forms = forms[self.occurrences()[forms] > 0]
+            changing = self.term_of != GAP
+            if rules.only_english_plurals:
+                changing &= plurals.may_change(self.numbers.last_bytes()) | self.among(plurals.IRREGULAR)
+            elif languages > 1:  # most words are used in one language only
+                changing &= self.occurrences() > 0
+            forms = np.flatnonzero(changing)
             for some in np.array_split(forms, len(forms) // 2000 + 1):
                 self.workers.progress()
-                terms = []
-                for form in some.tolist():
-                    self.forms[form], term = rules.shown_and_term(self.forms[form], form % languages)
-                    terms.append(self.term(term))
-                self.term_of[some] = terms
+                written = self.spelled(some)
+                shown, terms = rules.of_all(written, (some % languages).tolist())
+                self.term_of[some] = self.numbers.add(terms)
+                if shown != written:
+                    self.spelling_of[some] = self.numbers.add(shown)
 
     def _by_row(self, identified: RowLanguages, stopped: Bools, languages: int) -> None:
         """Blank each row's own stop words. To be stemmed, a word becomes one form for each language."""
+        spellings = list(self.numbers)
+        numbers = {word: number for number, word in enumerate(spellings)}
         for _, block in self:
-            best, present = identified.of(block, self.numbers, self.forms)
+            best, present = identified.of(block, numbers, spellings)
             words, rows = block.values, row_of_token(block)
             words[(stopped[words] & present[rows]).any(axis=1)] = GAP
             if languages > 1:
                 words[:] = np.where(words == GAP, GAP, words * languages + best[rows])
-        self.forms = [form for form in self.forms for _ in range(languages)]
+        self.spelling_of = self.spelling_of.repeat(languages)
         self.term_of = self.term_of.repeat(languages)
 
     def count(self, positions: Ints, width: int) -> tuple[Sparse, Ragged]:

@@ -73,7 +73,7 @@ class TokenFinder:
         pattern = f"(?x)(%s|{mark})" if symbols else rf"(?x)(%s|\0)|{mark}"
         self._any = regex.compile(pattern % _word_pattern(rf"[^\P{{L}}{UNSPACED}]", INSIDE, whole))
         # Faster, and more so where it first tries a word that no other rule can touch.
-        plain = r"[a-zA-Z\d]++(?![-.,&+\#_'`])|" + _word_pattern("[a-zA-Z]", "[a-zA-Z0-9]", whole)
+        plain = r"\0|[a-zA-Z\d]++(?![-.,&+\#_'`])|" + _word_pattern("[a-zA-Z]", "[a-zA-Z0-9]", whole)
         self._ascii = re.compile(pattern % plain, re.ASCII)
 
     def tokens(self, text: str) -> list[str]:
@@ -159,7 +159,7 @@ class WordRules:
             return ""
         if not word.isalnum():
             word = _tidied(word, self.acronyms)
-            if _EMOJI.match(token) and token > "\u2500":  # past © and ™
+            if token > "\u2500" and _EMOJI.match(token):  # past © and ™
                 return "".join(token.split())
         if word.isalpha():
             return word if len(word) >= self.min_length or _SHORT_WORD.match(word) else ""
@@ -169,8 +169,9 @@ class WordRules:
 
 
 def _tidied(word: str, acronyms: tuple[str, ...]) -> str:
-    if "'" in word:
-        word = _CLITIC.sub("", word)  # l'eau, company's
+    if "'" in word:  # company's, l'eau
+        before, _, after = word.partition("'")
+        word = before if after == "s" else _CLITIC.sub("", word)
     if "." in word and _INITIALS.fullmatch(word):
         word = word.replace(".", "")
         return word.upper() if word.upper() in acronyms else word

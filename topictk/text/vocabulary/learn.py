@@ -31,9 +31,9 @@ def learn_vocabulary(stream: Stream, recipe: Recipe, rules: Terms, counted: Bool
     settings, rows = recipe.settings, int(counted.sum())
     documents, occurrences = stream.frequencies(counted)
     stopped = stream.stop_words(rules)
-    stop_words = pruning.commonest(stopped, documents, stream.forms, pruning.STOP_WORD)
+    stop_words = pruning.commonest(stopped, documents, stream.spelled, pruning.STOP_WORD)
     stream.reduce(recipe, rules)
-    first_phrase = len(stream.terms)
+    first_phrase = len(stream.numbers)
 
     phrases = learn_phrases(stream, settings, counted, pruning.usual_min_df(rows, settings), rules.protected)
 
@@ -44,31 +44,30 @@ def learn_vocabulary(stream: Stream, recipe: Recipe, rules: Terms, counted: Bool
     if not documents.any():
         raise InputError("Every word in the documents is a stop word. Set stop_words: none to keep them.")
 
-    spellings = stream.terms
+    shown = np.arange(len(stream.numbers))
     if rules.merges_forms:  # a lemma is readable as it is
         first = first_phrase if settings.lemmas and any(rules.reducers) else 0
-        spellings = _commonest_forms(
+        shown = _commonest_forms(
             stream, counted, first, len(recipe.languages) == 1 and not any(rules.variants)
         )
-    protected = np.zeros(len(stream.terms), bool)
-    if rules.protected:
-        protected[:] = [term in rules.protected for term in stream.terms]
+    protected = stream.among(rules.protected)
     if settings.keep_negations and settings.max_df == "auto":  # or "not" would go for being common
-        negations = [function_words(own.code).negations for own in recipe.languages]
-        for term in np.flatnonzero(2 * documents > rows).tolist():
-            protected[term] |= any(spellings[term] in listed for listed in negations)
-    frequencies = pruning.Frequencies(
-        spellings, rows, documents, occurrences, protected, stream.rows_with, unit
-    )
+        negations = frozenset().union(*(function_words(own.code).negations for own in recipe.languages))
+        protected |= (2 * documents > rows) & stream.among(negations)[shown]
+
+    def spell(terms: Ints) -> list[str]:
+        return stream.numbers.words(shown[terms])
+
+    frequencies = pruning.Frequencies(spell, rows, documents, occurrences, protected, stream.rows_with, unit)
     pruned = pruning.prune(frequencies, settings)
 
-    kept = np.flatnonzero(pruned.keep).tolist()
-    spelled = [spellings[term] for term in kept]
+    kept = np.flatnonzero(pruned.keep)
+    spelled = spell(kept)
     words = sorted(dict.fromkeys(spelled))  # two languages' stems can have one spelling
     position_of = {word: position for position, word in enumerate(words)}
-    positions = np.full(len(stream.terms), -1)
+    positions = np.full(len(stream.numbers), -1)
     positions[kept] = [position_of[word] for word in spelled]
-    terms = dict(zip(map(stream.terms.__getitem__, kept), positions[kept].tolist(), strict=True))
+    terms = dict(zip(stream.numbers.words(kept), positions[kept].tolist(), strict=True))
     learned = {
         "phrases": tuple(phrases),
         "terms": terms if rules.merges_forms else None,
@@ -81,29 +80,25 @@ def learn_vocabulary(stream: Stream, recipe: Recipe, rules: Terms, counted: Bool
     return Vocabulary(words, positions, recipe.model_copy(update=learned), dropped, pruned.notes)
 
 
-def _commonest_forms(stream: Stream, counted: Bools, first: int, as_read: bool) -> list[str]:
+def _commonest_forms(stream: Stream, counted: Bools, first: int, as_read: bool) -> Ints:
     """The terms, with each from `first` on replaced by its commonest form, and in a tie its shortest.
 
     Unless the forms are still the words `as_read`, several may be spelled alike.
     """
     occurrences = stream.occurrences(counted)
-    forms, term_of = stream.forms, stream.term_of
+    used = np.flatnonzero((occurrences > 0) & (stream.term_of >= max(first, 1)))
+    terms, spellings, occurrences = stream.term_of[used], stream.spelling_of[used], occurrences[used]
     if not as_read:
-        firsts: dict[tuple[str, int], int] = {}
-        used = np.flatnonzero(occurrences)
-        pairs = zip(used.tolist(), term_of[used].tolist(), strict=True)
-        alike = [firsts.setdefault((forms[form], term), form) for form, term in pairs]
-        occurrences = np.bincount(alike, occurrences[used], len(forms)).astype(np.int64)
-    most = np.zeros(len(stream.terms), np.int64)
-    np.maximum.at(most, term_of, occurrences)
-    best = (occurrences == most[term_of]) & (occurrences > 0) & (term_of >= max(first, 1))
-    # A word that is its own term, and has no rival, is spelled rightly already.
-    rivals = np.bincount(term_of[best], minlength=len(most))[term_of] > 1
-    own = (term_of == np.arange(len(forms))) & (term_of < len(stream.numbers)) & as_read
-    spellings = stream.terms.copy()
-    for form in np.flatnonzero(best & ~rivals & ~own).tolist():
-        spellings[term_of[form]] = forms[form]
-    tied = np.flatnonzero(best & rivals).tolist()
-    for form in sorted(tied, key=lambda form: (len(forms[form]), forms[form]), reverse=True):
-        spellings[term_of[form]] = forms[form]
-    return spellings
+        pairs, alike = np.unique(terms.astype(np.int64) << 32 | spellings, return_inverse=True)
+        terms, spellings = np.divmod(pairs, 1 << 32)
+        occurrences = np.bincount(alike, occurrences).astype(np.int64)
+    shown, most = np.arange(len(stream.numbers)), np.zeros(len(stream.numbers), np.int64)
+    np.maximum.at(most, terms, occurrences)
+    best = np.flatnonzero(occurrences == most[terms])
+    shown[terms[best]] = spellings[best]
+    tied = best[np.bincount(terms[best])[terms[best]] > 1]
+    words = stream.numbers.words(spellings[tied])
+    ranked = sorted(zip(map(len, words), words, terms[tied].tolist(), spellings[tied].tolist(), strict=True))
+    chosen = {term: spelling for _, _, term, spelling in reversed(ranked)}
+    shown[list(chosen)] = list(chosen.values())
+    return shown

@@ -9,7 +9,7 @@ from topictk.numerics.arrays import Bools, Ints
 from topictk.text.languages import function_words
 from topictk.text.recipe import REACH, Negation, Recipe
 from topictk.text.tokenize.byte_kernels import PUNCTUATION
-from topictk.text.tokenize.lexicon import GAP
+from topictk.text.tokenize.spellings import GAP
 from topictk.text.tokenize.stream import Stream
 from topictk.text.vocabulary.pruning import usual_min_df
 from topictk.text.vocabulary.terms import Terms
@@ -48,14 +48,14 @@ def learn_negation(stream: Stream, recipe: Recipe, rules: Terms, counted: Bools)
         barriers=tuple(barriers.split()),
         targets=tuple(word for word in targets.split() if word not in rules.own_stop_words),
     )
-    holders, found = np.zeros(len(stream.forms), np.int64), 0
+    holders, found = np.zeros(len(stream.numbers), np.int64), 0
     for first, block, places, turned in _negations(stream, negation, rules):
         rows = np.searchsorted(block.offsets, places, "right") - 1
         kept = (turned > places) & counted[first + rows]
         np.add.at(holders, np.unique(rows[kept] << 32 | block.values[turned[kept]]) & 0xFFFFFFFF, 1)
         found += len(np.unique(rows))
-    joined = np.flatnonzero(holders >= usual_min_df(int(counted.sum()), settings)).tolist()
-    spelled = tuple(sorted(stream.forms[word] for word in joined))
+    joined = np.flatnonzero(holders >= usual_min_df(int(counted.sum()), settings))
+    spelled = tuple(sorted(stream.spelled(joined)))
     wanted = found > 1 or settings.join_negations is True
     return negation.model_copy(update={"joined": spelled}) if wanted else None
 
@@ -64,14 +64,11 @@ def join_negations(stream: Stream, negation: Negation | None, rules: Terms) -> N
     """Replace each negation and its word by one word, or by the marker alone if that would be too rare."""
     if negation is None:
         return
-    marker = stream.number(negation.marker)
-    joined = {
-        stream.numbers[word]: stream.number(f"{negation.marker}_{word}")
-        for word in negation.joined
-        if word in stream.numbers
-    }
-    negated = np.full(len(stream.forms), marker, np.int32)
-    negated[list(joined)] = list(joined.values())
+    words = stream.numbers.find(negation.joined)
+    words = words[words != GAP]
+    made = stream.include([negation.marker, *(f"{negation.marker}_{word}" for word in stream.spelled(words))])
+    negated = np.full(len(stream.numbers), made[0], np.int32)
+    negated[words] = made[1:]
     for _, block, places, turned in _negations(stream, negation, rules):
         words = negated[block.values[turned]]
         block.values[places] = GAP

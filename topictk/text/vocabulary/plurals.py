@@ -3,6 +3,10 @@
 import re
 from collections.abc import Callable
 
+import numpy as np
+
+from topictk.numerics.arrays import Array, Bools
+
 _OWN_WORDS = frozenset(
     """
     news species series means goods arms customs glasses aids windows rights odds premises proceedings
@@ -20,7 +24,7 @@ _NOUNS_IN_IE = """
     movie cookie calorie tie lie die pie zombie rookie selfie smoothie veggie brownie hoodie goalie prairie
     sortie genie hippie newbie foodie freebie
 """
-_IRREGULAR = """
+_PAIRS = """
     men:man women:woman children:child feet:foot teeth:tooth mice:mouse geese:goose wives:wife knives:knife
     wolves:wolf halves:half shelves:shelf thieves:thief loaves:loaf calves:calf analyses:analysis
     crises:crisis hypotheses:hypothesis theses:thesis diagnoses:diagnosis criteria:criterion
@@ -30,18 +34,21 @@ _IRREGULAR = """
     pakistanis:pakistani businessmen:businessman chairmen:chairman fishermen:fisherman gunmen:gunman
     policemen:policeman congressmen:congressman gentlemen:gentleman
 """
-_ENGLISH = dict(re.findall(r"(\w+):(\w+)", _IRREGULAR)) | {f"{noun}s": noun for noun in _NOUNS_IN_IE.split()}
+IRREGULAR = dict(re.findall(r"(\w+):(\w+)", _PAIRS)) | {f"{noun}s": noun for noun in _NOUNS_IN_IE.split()}
 _LAST_LETTERS = frozenset("shxzo")
 _NO_PLURAL = ("ss", "us", "is", "ics", "0s")  # the 1990s are not 1990
+_PLAIN_PLURAL = frozenset(f"{letter}s" for letter in "abdfgklmnprtwy")  # the commonest case, told quickly
 _TAKES_ES = ("ss", "us", "ch", "sh", "x", "z", "o")
 
 
 def _english(word: str) -> str:
     """A noun that may take -es gains the e, so that "churches" and "caches" both just lose their s."""
-    if word in _ENGLISH:
-        word = _ENGLISH[word]
+    if word in IRREGULAR:
+        word = IRREGULAR[word]
     elif word[-1] not in _LAST_LETTERS or word in _OWN_WORDS:
         return word
+    elif word[-2:] in _PLAIN_PLURAL and len(word) > 2:
+        return word[:-1]
     elif word[-1] == "s" and len(word) > 2 and not word.endswith(_NO_PLURAL):
         word = f"{word[:-3]}y" if word.endswith("ies") else word[:-1]
     elif word.endswith(_NOUNS_IN_IC):
@@ -117,7 +124,6 @@ SINGULARS: dict[str, Callable[[str], str]] = {
 """For the languages whose plural is a regular ending."""
 
 
-def may_change(words: list[str], others: set[str]) -> list[int]:
-    """The positions of the words that the English rule may change, and of `others`. Most are neither."""
-    listed = others.union(_ENGLISH)
-    return [at for at, word in enumerate(words) if word[-1:] in _LAST_LETTERS or word in listed]
+def may_change(last_bytes: Array) -> Bools:
+    """Whether the English rule may change each word, unless it is in `IRREGULAR`. Most it leaves."""
+    return np.array([chr(byte) in _LAST_LETTERS for byte in range(256)]).take(last_bytes)

@@ -34,7 +34,8 @@ _MOST_TOKENS_TOO_RARE = 1 / 2
 class Frequencies:
     """How often each word occurs. A word that was left out already is in 0 rows."""
 
-    spellings: Sequence[str]
+    spell: Callable[[Ints], list[str]]
+    """The words at some positions."""
     rows: int
     documents: Ints
     occurrences: Array
@@ -70,13 +71,11 @@ def prune(words: Frequencies, settings: TextSettings) -> Pruned:
         raise InputError(_nothing_left(words, settings, low, high))
     if settings.max_words is not None and keep.sum() > settings.max_words:
         kept = np.flatnonzero(keep)
-        order = np.lexsort((np.array(words.spellings, object)[kept], -words.occurrences[kept], free[kept]))
+        order = np.lexsort((np.array(words.spell(kept), object), -words.occurrences[kept], free[kept]))
         reasons["max_words"] = np.isin(np.arange(len(keep)), kept[order[settings.max_words :]]) & free
         keep &= ~reasons["max_words"]
 
-    dropped = {
-        reason: commonest(mask, documents, words.spellings, reason) for reason, mask in reasons.items()
-    }
+    dropped = {reason: commonest(mask, documents, words.spell, reason) for reason, mask in reasons.items()}
     notes = []
     if common := dropped["max_df"][:12]:
         named = ", ".join(f"{word.word} ({word.documents / words.rows:.0%})" for word in common)
@@ -91,12 +90,14 @@ def prune(words: Frequencies, settings: TextSettings) -> Pruned:
     return Pruned(keep, low, high, [word for some in dropped.values() for word in some], notes)
 
 
-def commonest(among: Bools, documents: Ints, words: Sequence[str], reason: str) -> list[DroppedWord]:
+def commonest(
+    among: Bools, documents: Ints, spell: Callable[[Ints], list[str]], reason: str
+) -> list[DroppedWord]:
     positions = np.flatnonzero(among & (documents > 0))
     if len(positions) > LISTED_PER_REASON:
         least = np.partition(documents[positions], -LISTED_PER_REASON)[-LISTED_PER_REASON]
         positions = positions[documents[positions] >= least]
-    pairs = zip((-documents[positions]).tolist(), [words[at] for at in positions.tolist()], strict=True)
+    pairs = zip((-documents[positions]).tolist(), spell(positions), strict=True)
     return [DroppedWord(word, -rows, reason) for rows, word in heapq.nsmallest(LISTED_PER_REASON, pairs)]
 
 
@@ -119,9 +120,12 @@ def prune_counts(record: CorpusRecord, settings: TextSettings) -> CorpusRecord:
     if not documents[~stopped].any():
         raise InputError(f"{'Every word is a stop word' if documents.any() else 'Every count is zero'}.")
 
+    def spell(positions: Ints) -> list[str]:
+        return [vocabulary[at] for at in positions.tolist()]
+
     occurrences = np.asarray(counts.sum(axis=0), np.float64).ravel()
     words = Frequencies(
-        vocabulary, record.rows, documents * ~stopped, occurrences, protected, lambda _: record.rows
+        spell, record.rows, documents * ~stopped, occurrences, protected, lambda _: record.rows
     )
     limits = {"min_df": 1, "max_df": 1.0}
     explicit = {key: limit for key, limit in limits.items() if getattr(settings, key) == "auto"}
@@ -132,10 +136,10 @@ def prune_counts(record: CorpusRecord, settings: TextSettings) -> CorpusRecord:
     return replace(
         record,
         counts=counts[:, kept],
-        vocabulary=[vocabulary[at] for at in kept.tolist()],
+        vocabulary=spell(kept),
         tokens=None if record.tokens is None else _kept_tokens(record.tokens, pruned.keep),
         dropped=by_frequency(
-            [*record.dropped, *commonest(stopped, documents, vocabulary, STOP_WORD), *pruned.dropped]
+            [*record.dropped, *commonest(stopped, documents, spell, STOP_WORD), *pruned.dropped]
         ),
         notes=[*record.notes, *pruned.notes],
     )

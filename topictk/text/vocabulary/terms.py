@@ -1,12 +1,12 @@
 """From words to terms. A *term* is what gets counted: a word, or the singular, stem or lemma of its forms."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 
 from topictk.text.languages import NAMES
 from topictk.text.recipe import Recipe
 from topictk.text.tokenize.words import WordRules, as_given, fold
-from topictk.text.vocabulary.plurals import SINGULARS, may_change
+from topictk.text.vocabulary.plurals import SINGULARS
 from topictk.text.vocabulary.variants import VARIANTS
 from topictk.text.vocabulary.variants.rules import Variants
 from topictk.text.word_lists import protected_form
@@ -45,9 +45,6 @@ class Terms:
             VARIANTS.get(own.code) if recipe.merges_variants else None for own in recipe.languages
         ]
         self._bases = [self.protected.union(own.bases) for own in recipe.languages]
-        self._only_english_plurals = recipe.merges_plurals and [own.code for own in recipe.languages] == [
-            "en"
-        ]
         self.merges_forms = self.merges_forms or any(self.variants)
         self._settings = settings
 
@@ -63,6 +60,8 @@ class Terms:
         self.stop_words = [self._spellings(set(own.stop_words) - marker) for own in recipe.languages]
         # Leaving out "film" leaves out "films" too. Not so for function words: "mine" is not "mining".
         extra = settings.extra_stop_words if isinstance(settings.extra_stop_words, tuple) else ()
+        codes = [own.code for own in recipe.languages]
+        self.only_english_plurals = recipe.merges_plurals and codes == ["en"] and not extra
         self._fixed = self.protected.union(recipe.acronyms, [""])
         self._stop_keys = [
             _keys(variants, listed | self.own_stop_words) if variants else set()
@@ -74,24 +73,19 @@ class Terms:
             else set()
             for language in range(len(recipe.languages))
         ]
-        self.shown_and_term: Callable[[str, int], tuple[str, str]] = lru_cache(200_000)(self._analysed)
-        if (
-            self._only_english_plurals and not extra
-        ):  # looking up a singular would take longer than finding it
-            fixed, singular = self._fixed, SINGULARS["en"]
-            self.shown_and_term = lambda word, _: (word, word if word in fixed else singular(word))
+        self.shown_and_term = lru_cache(200_000)(self._analysed)
 
     def term(self, word: str, language: int) -> str:
         """The term of a word that is not a stop word, or "" if it is a form of one."""
         return self.shown_and_term(word, language)[1]
 
-    def may_change(self, words: list[str]) -> Sequence[int]:
-        """The positions of the words whose term may not be the word itself."""
-        return (
-            may_change(words, set().union(*self._stop_terms))
-            if self._only_english_plurals
-            else range(len(words))
-        )
+    def of_all(self, words: list[str], languages: Iterable[int]) -> tuple[Sequence[str], Sequence[str]]:
+        """`shown_and_term` for many words, as two lists."""
+        if self.only_english_plurals:  # looking up a singular would take longer than finding it
+            fixed, singular = self._fixed, SINGULARS["en"]
+            return words, [word if word in fixed else singular(word) for word in words]
+        found = list(map(self.shown_and_term, words, languages))
+        return [shown for shown, _ in found], [term for _, term in found]
 
     def _spellings(self, words: set[str]) -> frozenset[str]:
         """Tokens that the user made keep their case, and so "The" must be a stop word too."""
