@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from topictk.core.backend import Backend, Setting, Size, Task
+from topictk.core.backend import Backend, Setting, Size, Sums, Task
 from topictk.core.command import Command
 from topictk.core.component import Params
 from topictk.core.corpus import CorpusRecord, Documents
@@ -68,6 +68,7 @@ __all__ = [
     "Source",
     "Sparse",
     "Subject",
+    "Sums",
     "Table",
     "Task",
     "Texts",

@@ -18,10 +18,16 @@ from topictk.core.metric import Metric
 from topictk.core.needs import Shape
 from topictk.core.ragged import Ragged
 from topictk.core.table import Table
-from topictk.numerics.arrays import Floats, Ints, Matrix, Sparse
+from topictk.numerics.arrays import Array, Floats, Ints, Matrix, Sparse
 from topictk.numerics.threads import Workers
 
 P = TypeVar("P", bound=Params)
+
+Sums: TypeAlias = dict[str, Array]
+"""What a block of rows tells a fit. topictk adds up all blocks' arrays, name by name."""
+
+LARGE_ROWS = 1_000_000
+LARGE_ENTRIES = 50_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,6 +151,11 @@ class Size:
     """Stored values: the non-zero ones of a sparse matrix."""
     dense: bool
 
+    @property
+    def large(self) -> bool:
+        """Whether there are a million rows, or 50 million entries of a sparse matrix."""
+        return self.rows >= LARGE_ROWS or (self.entries >= LARGE_ENTRIES and not self.dense)
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -215,6 +226,34 @@ class Backend(Component, ABC, Generic[P]):
     def cuts(self) -> bool:
         """Whether `cut` is defined, so that a sweep over k fits once."""
         return type(self).cut is not Backend.cut
+
+    def in_blocks(self, size: Size, params: P) -> bool:
+        """Whether a fit of this size goes over blocks of rows, which takes `block_sums`, `block_update` and
+        `predict`. It then starts from `fit` of a sample. By default, a large one does if those are defined.
+        """
+        return size.large and type(self).block_sums is not Backend.block_sums
+
+    def block_sums(self, fit: Fit, task: Task[P]) -> Sums:
+        """What one block of rows tells the fit so far. It may be asked twice, and in another process.
+
+        Args:
+            fit: The fit so far, without `labels` and `doc_topic`. Change none of it.
+            task: The block. It has no tokens, table or metadata.
+
+        Returns:
+            Arrays whose names and shapes are the same for every block.
+        """
+        raise NotImplementedError
+
+    def block_update(self, fit: Fit, sums: Sums, task: Task[P]) -> tuple[Fit, bool]:
+        """The next fit, and whether it has settled, so that another pass over the same rows would add little.
+
+        Args:
+            fit: The fit that the pass began with.
+            sums: The total of the pass's blocks. Early passes take only some of the blocks.
+            task: The sample that the fit started from.
+        """
+        raise NotImplementedError
 
     def finds_k(self, params: P) -> bool:
         """Whether it finds k itself with these parameters. `task.k` is then 0 in `fit`."""

@@ -83,6 +83,9 @@ class Features(Component, ABC, Generic[P]):
     the map, splits and unfamiliar documents go by them."""
     costly: bool = False
     """Whether a dense matrix is worth keeping in the run folder, rather than computing again."""
+    from_counts: bool = False
+    """Whether they are sparse, with an entry for each count, and `transform` is quick and reads only
+    `counts` and `vocabulary`. A large corpus's matrix is then made a block at a time, as it is needed."""
 
     def fingerprint(self, params: P) -> str:
         """What the vectors depend on beyond the corpus and `params`, such as a hash of a model's files."""

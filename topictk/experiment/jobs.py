@@ -12,10 +12,12 @@ from topictk.core.model import ModelRecord
 from topictk.core.score import Scored
 from topictk.experiment.plan import Series
 from topictk.features.points import points
+from topictk.fitting.blocks import Team, TeamLost
 from topictk.fitting.fitter import Fitter
 from topictk.fitting.guards import InputChecksum, cause_of, is_built_in, plugin_errors
 from topictk.fitting.memory import MemoryGate
 from topictk.fitting.scoring import applied_halves, compute_score, sample_rows
+from topictk.numerics.arrays import Matrix
 from topictk.numerics.threads import Stopped, Workers, serial_blas
 
 Fitters: TypeAlias = Mapping[str, Fitter]
@@ -45,12 +47,17 @@ class FitJob:
     def memory(self, fitters: Fitters) -> int:
         return fitters[self.model].memory(max(self.ks))
 
-    def run(self, fitters: Fitters, workers: Workers) -> dict[int, ModelRecord]:
+    def in_blocks(self, fitters: Fitters) -> bool:
+        fitter = fitters[self.model]
+        return fitter.in_blocks() and fitter.in_blocks(sample_rows(fitter.corpus, self.series.sample))
+
+    def run(self, fitters: Fitters, workers: Workers, team: Team | None = None) -> dict[int, ModelRecord]:
         fitter, (sample, seed), ks = fitters[self.model], self.series, sorted(self.ks)
         models, tree = {}, self.tree
         if tree is None:
             fitter.check(largest := ks.pop())
-            tree = models[largest] = fitter.fit(largest, seed, workers, sample_rows(fitter.corpus, sample))
+            rows = sample_rows(fitter.corpus, sample)
+            tree = models[largest] = fitter.fit(largest, seed, workers, rows, team)
         for k in ks:
             workers.progress()
             models[k] = fitter.cut(tree, k, workers)
@@ -130,14 +137,13 @@ Outcome: TypeAlias = dict[int, ModelRecord] | ScoreResults | Failure
 class JobRunner:
     """Where jobs are run: on this machine, or on one Dask worker."""
 
-    def __init__(self, fitters: Fitters, plugins: Sequence[str]) -> None:
-        """`plugins` names the components in use that are not topictk's own."""
+    def __init__(self, fitters: Fitters, plugins: Sequence[str], team: Team | None = None) -> None:
+        """`plugins` names the components in use that are not topictk's own. `team` makes passes over blocks."""
         self._fitters = fitters
+        self._team = team
         self._gate = MemoryGate()
         self._checksums = {
-            name: InputChecksum(
-                plugins, fitter.corpus, [fitter.vectors.matrix, fitter.active_matrix, points(fitter.corpus)]
-            )
+            name: InputChecksum(plugins, fitter.corpus, _shared_matrices(fitter))
             for name, fitter in fitters.items()
             if plugins
         }
@@ -152,9 +158,14 @@ class JobRunner:
         with self._gate.admitted(self._memory(job)):
             workers.progress()
             try:
-                outcome = job.run(self._fitters, workers)
+                if isinstance(job, FitJob):
+                    outcome = job.run(self._fitters, workers, self._team)
+                else:
+                    outcome = job.run(self._fitters, workers)
             except Stopped:
                 raise
+            except TeamLost as lost:
+                raise lost.error from None
             except BaseException as error:
                 outcome = Failure.of(error)
         if checksum := self._checksums.get(job.model):
@@ -163,4 +174,13 @@ class JobRunner:
 
     def _memory(self, job: Job) -> int:
         with plugin_errors(f"The estimate of memory for {job.model}"):
+            # A fit in blocks keeps all the threads or workers busy, so it runs alone.
+            if isinstance(job, FitJob) and job.in_blocks(self._fitters):
+                return self._gate.budget
             return job.memory(self._fitters)
+
+
+def _shared_matrices(fitter: Fitter) -> list[Matrix]:
+    """Those that jobs are lent. A block is a copy."""
+    held = fitter.vectors.held
+    return [held] if fitter.in_blocks() else [held, fitter.active_matrix, points(fitter.corpus)]

@@ -97,7 +97,7 @@ def prepare(
 
 def save_features(model: Prepared, cache: Cache) -> None:
     fitter, path = model.fitter, cache.path("features", model.features_key)
-    features, matrix = fitter.registry.features[fitter.method.features], fitter.vectors.matrix
+    features, matrix = fitter.registry.features[fitter.method.features], fitter.vectors.held
     # Sentence vectors are read without their plugin. The user's own are stored with the corpus.
     kept = (features.costly or features.semantic) and fitter.vectors.size.dense
     if not path.exists():

@@ -22,6 +22,7 @@ from topictk.experiment.questions import question_notes, read_study
 from topictk.experiment.scheduler import Pool, ThreadPool, work_through
 from topictk.experiment.search import next_steps
 from topictk.experiment.summarise import conclude, failure_sentences, sweep_notes
+from topictk.fitting.blocks import ThreadTeam
 from topictk.fitting.guards import is_built_in, plugin_errors
 from topictk.ingest import input_files
 from topictk.numerics.threads import Workers, usable_cores
@@ -82,7 +83,8 @@ def run_experiment(
                 if client:
                     pool = cluster_pool(client, fitters, plugins, packages)
                 else:
-                    pool = working.enter_context(closing(ThreadPool(JobRunner(fitters, plugins), threads)))
+                    runner = JobRunner(fitters, plugins, ThreadTeam(folder))
+                    pool = working.enter_context(closing(ThreadPool(runner, threads)))
                 _work_in_rounds(steps, pending, pool, progress)
         write_manifest(folder, _manifest(experiment, corpus, keys, pending, packages), corpus)
         forget_earlier_data(cache, keys.corpus, corpus)

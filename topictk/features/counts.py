@@ -12,6 +12,7 @@ class WordCounts(Features[Params]):
     """How often each word occurs."""
 
     name = "counts"
+    from_counts = True
 
     def describe(self, state: FeatureState) -> str:
         return "word counts"
@@ -25,6 +26,7 @@ class Binary(Features[Params]):
     """Whether each word occurs."""
 
     name = "binary"
+    from_counts = True
 
     def describe(self, state: FeatureState) -> str:
         return "the presence of words"

@@ -15,6 +15,7 @@ class TfIdf(Features[Params]):
     """Sublinear TF-IDF, with rows of length 1."""
 
     name = "tfidf"
+    from_counts = True
     references = (
         "Salton and Buckley (1988). Term-weighting approaches in automatic text retrieval. Information "
         "Processing & Management, 24(5), 513–523.",

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 from typing import Any
 
@@ -44,6 +44,22 @@ def checked_fit(fit: Any, backend: str, rows: int, words: int, k: int) -> tuple[
     if "linkage" in arrays and not is_tree(arrays["linkage"], rows):
         raise PluginError(f"{owner} returned a linkage that is not SciPy's matrix over all {rows} rows.")
     return Fit(labels, doc_topic, topic_word, arrays, info, fit.metric, views, list(map(str, fit.notes))), k
+
+
+def checked_tables(fit: Any, backend: str, words: int, k: int) -> Fit:
+    """A fit in blocks, which has nothing for each row."""
+    if isinstance(fit, Fit):
+        fit = replace(fit, labels=np.zeros(0, np.int32), doc_topic=None)
+    return replace(checked_fit(fit, backend, 0, words, k)[0], labels=None)
+
+
+def checked_prediction(found: Any, backend: str, rows: int, k: int) -> tuple[Ints, Floats | None]:
+    """Labels, and shares if there are any."""
+    owner = f"The predict method of {backend!r}"
+    if np.ndim(found) == 1:
+        return checked_labels(found, owner, rows, k), None
+    shares = checked_shares(found, owner, rows, k)
+    return top_topics(shares), shares
 
 
 def top_topics(shares: Floats) -> Ints:

@@ -8,18 +8,20 @@ from typing import Any
 import numpy as np
 
 from topictk.analysis.words import centres
-from topictk.core.backend import Backend, Task, can_fit, take_rows
+from topictk.core.backend import Backend, Size, Task, can_fit
 from topictk.core.component import Params
 from topictk.core.corpus import CorpusRecord
 from topictk.core.errors import InputError, PluginError
 from topictk.core.fit import Fit
 from topictk.core.model import Method, ModelRecord, one_hot
 from topictk.core.order import hash_counts
-from topictk.fitting.checks import checked_fit, checked_labels, checked_shares, top_topics
+from topictk.fitting.blocks import BlockMethod, Team, ThreadTeam
+from topictk.fitting.checks import checked_fit, checked_prediction
 from topictk.fitting.features import Vectors, vectorise
 from topictk.fitting.memory import require_memory
 from topictk.fitting.noise import nearest_or_noise
 from topictk.fitting.numbering import largest_first, spread, to_fit, to_model
+from topictk.fitting.passes import BlockFit, block_memory, sample_of, sample_size
 from topictk.numerics.arrays import Floats, Ints, Matrix
 from topictk.numerics.threads import Workers, serial_blas
 from topictk.registry import Registry
@@ -72,10 +74,17 @@ class Fitter:
     def finds_k(self) -> bool:
         return self.backend.finds_k(self.params)
 
+    def in_blocks(self, rows: Ints | None = None) -> bool:
+        """Whether a fit of all the active rows, or of these, goes over blocks, which carry no metadata."""
+        size = self._active_size if rows is None or rows is self.corpus.active else self.vectors.size_of(rows)
+        return not self.backend.metadata and self.backend.in_blocks(size, self.params)
+
     def memory(self, k: int) -> int:
         """The bytes that one fit needs: the backend's estimate or its start's, and the model made from it."""
-        model = 4 * k * (self.corpus.rows + 3 * len(self.corpus.vocabulary))
         size, starts = self.vectors.size, [self.registry.backends[name] for name in self.backend.starts_from]
+        model = 4 * k * (self.corpus.rows + 3 * len(self.corpus.vocabulary))
+        if self.in_blocks():
+            size, model = sample_size(size, k), block_memory(size, k)
         starting = [start.memory(size, k, start.params()) for start in starts]
         return max([self.backend.memory(size, k, self.params), *starting]) + model
 
@@ -89,17 +98,24 @@ class Fitter:
         name = f"{self.method.backend} at k = {k}" if k else self.method.backend
         require_memory(self.memory(k), name, self.backend.smaller(self.params))
 
-    def fit(self, k: int, seed: int, workers: Workers, rows: Ints | None = None) -> ModelRecord:
-        """Fit all the active rows, or these. k is 0 for a backend that finds it."""
-        rows = self._ordered(self.corpus.active if rows is None else rows)
+    def fit(
+        self, k: int, seed: int, workers: Workers, rows: Ints | None = None, team: Team | None = None
+    ) -> ModelRecord:
+        """Fit all the active rows, or these. k is 0 for a backend that finds it.
+
+        `team` makes the passes of a fit in blocks: by default, the threads of `workers`.
+        """
+        rows = self.corpus.active if rows is None else rows
         with serial_blas():
-            task = self._task(self.corpus, self.vectors.matrix, rows, k, seed, workers)
+            if self.in_blocks(rows):
+                return self._fit_in_blocks(k, seed, workers, rows, team or ThreadTeam())
+            task = self._task(self.corpus, self.vectors, rows := self._ordered(rows), k, seed, workers)
             return self._model(self.backend.fit(task), rows, k, seed, workers)
 
     def cut(self, model: ModelRecord, k: int, workers: Workers) -> ModelRecord:
         rows = model.task_rows
         with serial_blas():
-            task = self._task(self.corpus, self.vectors.matrix, rows, k, model.seed, workers)
+            task = self._task(self.corpus, self.vectors, rows, k, model.seed, workers)
             return self._model(self.backend.cut(to_fit(model), task), rows, k, model.seed, workers)
 
     def predict(self, model: ModelRecord, new: CorpusRecord, workers: Workers) -> Assigned:
@@ -108,24 +124,23 @@ class Fitter:
         if len(rows) or state.semantic:
             vectors = vectorise(new, self.method, self.registry, workers, state, trusted=self.trusted)
             if len(rows := np.union1d(rows, vectors.meaningful(new))):
-                assigned = self._assign(model, new, vectors.matrix, rows, workers)
+                assigned = self._assign(model, new, vectors, rows, workers)
                 return replace(assigned, vectors=vectors.sentence_vectors())
         shares = None if model.doc_topic is None else np.zeros((new.rows, model.k), np.float32)
         return Assigned(model.k, np.full(new.rows, -1, np.int32), shares)
 
     def applied(self, model: ModelRecord, rows: Ints, workers: Workers) -> ModelRecord:
         """The model as if it had been fitted to these rows of its corpus, for comparing it with others."""
-        assigned = self._assign(model, self.corpus, self.vectors.matrix, rows, workers)
+        assigned = self._assign(model, self.corpus, self.vectors, rows, workers)
         fitted = np.zeros(self.corpus.rows, bool)
         fitted[rows] = True
         return replace(model, labels=assigned.labels, doc_topic=assigned.doc_topic, fitted=fitted, seen=None)
 
     def _assign(
-        self, model: ModelRecord, new: CorpusRecord, matrix: Matrix, rows: Ints, workers: Workers
+        self, model: ModelRecord, new: CorpusRecord, vectors: Vectors, rows: Ints, workers: Workers
     ) -> Assigned:
-        owner = f"The predict method of {self.method.backend!r}"
         with serial_blas():
-            task = self._task(new, matrix, rows, model.k, model.seed, workers)
+            task = self._task(new, vectors, rows, model.k, model.seed, workers)
             found = self.backend.predict(to_fit(model), task)
             if found is None:
                 labels = np.full(new.rows, -1, np.int32)
@@ -133,11 +148,22 @@ class Fitter:
                 labels[rows] = (self._nearest_rows if noisy else self._nearest_centres)(model, task.matrix)
                 note = NEAREST_DOCUMENT if noisy else NEAREST_CENTRE
                 return Assigned(model.k, labels, None, note.format(self.method.backend))
-        if np.ndim(found) == 1:
-            hard = checked_labels(found, owner, len(rows), model.k)
-            return Assigned(model.k, *spread(new.rows, rows, hard, None, model.order))
-        soft = checked_shares(found, owner, len(rows), model.k)
-        return Assigned(model.k, *spread(new.rows, rows, top_topics(soft), soft, model.order))
+        labels, shares = checked_prediction(found, self.method.backend, len(rows), model.k)
+        return Assigned(model.k, *spread(new.rows, rows, labels, shares, model.order))
+
+    @cached_property
+    def block_method(self) -> BlockMethod:
+        return BlockMethod.of(self.corpus, self.vectors, self.method, self.registry)
+
+    @cached_property
+    def _active_size(self) -> Size:
+        return self.vectors.size_of(self.corpus.active)
+
+    def _fit_in_blocks(self, k: int, seed: int, workers: Workers, rows: Ints, team: Team) -> ModelRecord:
+        sample = sample_of(self.corpus, self.vectors, rows, k, seed if self.backend.seeded else 0)
+        task = self._task(self.corpus, self.vectors, sample, k, seed, workers)
+        model, shares = BlockFit(self.corpus, self.vectors, self.block_method, rows, team, workers).run(task)
+        return replace(model, notes=[*model.notes, *_cautions(shares)])
 
     def __getstate__(self) -> dict[str, Any]:
         """Only the fields: another process has its own copy of a local plugin's class of parameters."""
@@ -154,12 +180,13 @@ class Fitter:
         return rows[np.lexsort([*values, hash_counts(corpus.counts)[rows]])]
 
     def _task(
-        self, corpus: CorpusRecord, matrix: Matrix, rows: Ints, k: int, seed: int, workers: Workers
+        self, corpus: CorpusRecord, vectors: Vectors, rows: Ints, k: int, seed: int, workers: Workers
     ) -> Task[Any]:
-        if corpus is self.corpus and np.array_equal(rows, corpus.ordered(corpus.active)):
+        whole = corpus is self.corpus and len(rows) == len(corpus.active)
+        if whole and np.array_equal(rows, corpus.ordered(corpus.active)):
             matrix = self.active_matrix
         else:
-            matrix = take_rows(matrix, rows)
+            matrix = vectors.take(rows)
         features, metadata, metrics = self.method.features, self.backend.metadata, self.registry.metrics
         starts = {name: partial(self._start, name) for name in self.backend.starts_from}
         return Task(
@@ -194,10 +221,8 @@ class Fitter:
     @cached_property
     def active_matrix(self) -> Matrix:
         """What every fit of all the rows shares."""
-        corpus, matrix = self.corpus, self.vectors.matrix
-        return corpus.remember(
-            ("active", self.vectors), lambda: take_rows(matrix, corpus.ordered(corpus.active))
-        )
+        corpus, vectors = self.corpus, self.vectors
+        return corpus.remember(("active", vectors), lambda: vectors.take(corpus.ordered(corpus.active)))
 
     def _model(self, result: object, rows: Ints, k: int, seed: int, workers: Workers) -> ModelRecord:
         fit, k = checked_fit(result, self.method.backend, len(rows), len(self.corpus.vocabulary), k)
@@ -208,11 +233,11 @@ class Fitter:
                 order = model.order[np.argsort(-model.shares, kind="stable")]
                 model = to_model(self.corpus, rows, fit, order, self.method, seed)
                 self._fill(model, wordless, workers)
-        return replace(model, notes=[*model.notes, *_cautions(model)])
+        return replace(model, notes=[*model.notes, *_cautions(model.shares)])
 
     def _fill(self, model: ModelRecord, rows: Ints, workers: Workers) -> None:
         """Give rows that took no part in a new model the topics that they would get as new documents."""
-        found = self._assign(replace(model), self.corpus, self.vectors.matrix, rows, workers.quiet())
+        found = self._assign(replace(model), self.corpus, self.vectors, rows, workers.quiet())
         model.labels[rows] = found.labels[rows]
         if model.doc_topic is not None:
             soft = found.doc_topic
@@ -224,7 +249,7 @@ class Fitter:
         if metric is None or metric.unscaled:
             metric = self.registry.metrics["cosine" if self.corpus.table is None else "euclidean"]
         rows = model.task_rows
-        return nearest_or_noise(matrix, take_rows(self.vectors.matrix, rows), model.labels[rows], metric)
+        return nearest_or_noise(matrix, self.vectors.take(rows), model.labels[rows], metric)
 
     def _nearest_centres(self, model: ModelRecord, matrix: Matrix) -> Ints:
         """By cosine for words, and by Euclidean distance for a table."""
@@ -237,8 +262,8 @@ class Fitter:
         return np.asarray(np.where(model.shares > 0, closeness, -np.inf).argmax(axis=1))
 
 
-def _cautions(model: ModelRecord) -> list[str]:
-    largest, k = model.shares[0], model.k
+def _cautions(shares: Floats) -> list[str]:
+    largest, k = shares[0], len(shares)
     if not largest:
         return ["No document was given a topic."]
     if k > 1 and largest >= min(0.9, 0.5 + 2 / k):

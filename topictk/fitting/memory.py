@@ -44,17 +44,17 @@ class MemoryGate:
     """Lets only as many jobs run at once as fit in memory. One may always run."""
 
     def __init__(self, budget: int | None = None) -> None:
-        self._budget = int(0.8 * free_memory()) if budget is None else budget
+        self.budget = int(0.8 * free_memory()) if budget is None else budget
         self._taken = 0
         self._changed = threading.Condition()
 
     def room_for(self, needed: int) -> int:
-        return max(self._budget // max(needed, 1), 1)
+        return max(self.budget // max(needed, 1), 1)
 
     @contextmanager
     def admitted(self, needed: int) -> Iterator[None]:
         with self._changed:
-            self._changed.wait_for(lambda: not self._taken or self._taken + needed <= self._budget)
+            self._changed.wait_for(lambda: not self._taken or self._taken + needed <= self.budget)
             self._taken += needed
         try:
             yield

@@ -11,6 +11,9 @@ from topictk.core.model import Method, ModelRecord, topic_sizes
 from topictk.numerics.arrays import Array, Floats, Ints
 from topictk.numerics.threads import blocks
 
+IN_BLOCKS = "in_blocks"
+"""The key in `info` under which a fit in blocks says how it went."""
+
 
 def to_model(
     corpus: CorpusRecord, rows: Ints, fit: Fit, order: Ints, method: Method | None, seed: int
@@ -25,7 +28,7 @@ def to_model(
         _copy_to_duplicates(values, corpus.copy_of)
     fitted = np.zeros(corpus.rows, bool)
     fitted[rows] = True
-    views = [_renumbered(view, np.argsort(order)) for view in fit.views]
+    views = [renumbered(view, np.argsort(order)) for view in fit.views]
     return ModelRecord(
         labels,
         doc_topic,
@@ -46,15 +49,22 @@ def to_model(
 
 def to_fit(model: ModelRecord) -> Fit:
     """The fit as its backend numbered its rows and topics."""
-    rows, number = model.task_rows, np.argsort(model.order)
-    return Fit(
-        labels=np.append(model.order, np.int32(-1))[model.labels[rows]],
-        doc_topic=None if model.doc_topic is None else model.doc_topic[np.ix_(rows, number)],
+    number = np.argsort(model.order)
+    tables = Fit(
         topic_word=None if model.described else model.topic_word[number],
-        arrays=_with_leaves(model.arrays, np.argsort(rows)),
+        arrays=model.arrays,
         info=model.info,
         metric=model.metric,
-        views=[_renumbered(view, model.order) for view in model.views],
+        views=[renumbered(view, model.order) for view in model.views],
+    )
+    if IN_BLOCKS in model.info:
+        return tables
+    rows = model.task_rows
+    return replace(
+        tables,
+        labels=np.append(model.order, np.int32(-1))[model.labels[rows]],
+        doc_topic=None if model.doc_topic is None else model.doc_topic[np.ix_(rows, number)],
+        arrays=_with_leaves(model.arrays, np.argsort(rows)),
     )
 
 
@@ -103,6 +113,6 @@ def _copy_to_duplicates(values: Array | None, copy_of: Ints | None) -> None:
         values[copy_of >= 0] = values[copy_of[copy_of >= 0]]
 
 
-def _renumbered(view: View, numbers: Ints) -> View:
+def renumbered(view: View, numbers: Ints) -> View:
     topics = {name: [int(numbers[topic]) for topic in view.columns[name]] for name in view.topic_columns}
     return replace(view, columns=view.columns | topics)

@@ -1,7 +1,7 @@
 """The kmeans backend."""
 
 from topictk.backends.kmeans.params import KMeansParams, sample_size, surplus
-from topictk.core.backend import Backend, Setting, Size, Task
+from topictk.core.backend import Backend, Setting, Size, Sums, Task
 from topictk.core.fit import Fit
 from topictk.numerics.arrays import Ints
 
@@ -49,6 +49,19 @@ class KMeans(Backend[KMeansParams]):
         space = space_of(task.matrix, spherical=fit.metric == "cosine")
         centres = fit.array("centres", space.dtype, (task.k, task.matrix.shape[1]))
         return space.nearest(centres, task.workers)[0]
+
+    def in_blocks(self, size: Size, params: KMeansParams) -> bool:
+        return params.form == "blocks" or (params.form == "auto" and size.large)
+
+    def block_sums(self, fit: Fit, task: Task[KMeansParams]) -> Sums:
+        from topictk.backends.kmeans.passes import block_sums
+
+        return block_sums(fit, task)
+
+    def block_update(self, fit: Fit, sums: Sums, task: Task[KMeansParams]) -> tuple[Fit, bool]:
+        from topictk.backends.kmeans.passes import block_update
+
+        return block_update(fit, sums, task)
 
     def check(self, params: KMeansParams, setting: Setting) -> None:
         if params.metric not in ("auto", "cosine", "euclidean"):

@@ -32,6 +32,11 @@ class KMeansParams(Params):
         0.0005, ge=0, lt=1, description="Stop when a pass moves at most this share of the documents."
     )
     max_passes: int = Field(200, ge=1, description="The most passes over the documents, in any one stage.")
+    form: Literal["auto", "full", "blocks"] = Field(
+        "auto",
+        description="full fits all the documents at once. blocks starts from a sample, and then goes over "
+        "blocks of them. auto is blocks on a large corpus.",
+    )
 
 
 def surplus(k: int, params: KMeansParams) -> int:

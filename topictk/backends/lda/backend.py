@@ -3,7 +3,7 @@
 import numpy as np
 
 from topictk.backends.lda.params import LdaParams, explored_topics
-from topictk.core.backend import Backend, Setting, Size, Task
+from topictk.core.backend import Backend, Setting, Size, Sums, Task
 from topictk.core.errors import InputError
 from topictk.core.fit import Fit
 from topictk.numerics.arrays import Floats
@@ -60,6 +60,23 @@ class Lda(Backend[LdaParams]):
         if fit.topic_word is None or fit.topic_word.shape != (len(alpha), task.matrix.shape[1]):
             raise InputError("This model's topics don't match its vocabulary and priors. Fit it again.")
         return fold_in(task.matrix, fit.topic_word.T, alpha, task.workers)
+
+    def in_blocks(self, size: Size, params: LdaParams) -> bool:
+        return params.form == "blocks" or (params.form == "auto" and params.method == "cvb0" and size.large)
+
+    def block_sums(self, fit: Fit, task: Task[LdaParams]) -> Sums:
+        from topictk.backends.lda.passes import block_sums
+
+        return block_sums(fit, task)
+
+    def block_update(self, fit: Fit, sums: Sums, task: Task[LdaParams]) -> tuple[Fit, bool]:
+        from topictk.backends.lda.passes import block_update
+
+        return block_update(fit, sums, task)
+
+    def check(self, params: LdaParams, setting: Setting) -> None:
+        if params.form == "blocks" and params.method == "gibbs":
+            raise ValueError("Gibbs sampling doesn't go over blocks. Leave out `form` or `method`.")
 
     def memory(self, size: Size, k: int, params: LdaParams) -> int:
         width, batches = explored_topics(k), params.batches(size.entries, k)

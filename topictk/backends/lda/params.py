@@ -45,10 +45,11 @@ class LdaParams(Params):
     )
     max_passes: int = Field(200, ge=5, description="Stop after this many passes of CVB0, with a note.")
     sweeps: int = Field(500, ge=1, description="The number of Gibbs sweeps. The later half is averaged.")
-    form: Literal["auto", "full", "bounded"] = Field(
+    form: Literal["auto", "full", "bounded", "blocks"] = Field(
         "auto",
         description="`full` keeps two bytes for each topic and distinct word of each document. `bounded` "
-        "keeps them for one batch of documents at a time. `auto` is `full` up to 1 GiB.",
+        "keeps them for one batch of documents at a time. `blocks` starts from a sample, and then goes over "
+        "blocks of documents. `auto` is `full` up to 1 GiB, then `bounded`, and `blocks` on a large corpus.",
     )
 
     def batches(self, pairs: int, k: int) -> int:

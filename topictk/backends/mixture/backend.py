@@ -13,7 +13,7 @@ from topictk.backends.mixture.params import (
     MOST_COLUMNS_FOR_FULL,
     MixtureParams,
 )
-from topictk.core.backend import Backend, Setting, Size, Task
+from topictk.core.backend import Backend, Setting, Size, Sums, Task
 from topictk.core.fit import Fit
 from topictk.numerics.arrays import Floats
 
@@ -81,6 +81,19 @@ class Mixture(Backend[MixtureParams]):
         from topictk.backends.mixture import multinomial
 
         return multinomial.predict(fit, task)
+
+    def in_blocks(self, size: Size, params: MixtureParams) -> bool:
+        return params.form == "blocks" or (params.form == "auto" and size.large)
+
+    def block_sums(self, fit: Fit, task: Task[MixtureParams]) -> Sums:
+        from topictk.backends.mixture.passes import block_sums
+
+        return block_sums(fit, task)
+
+    def block_update(self, fit: Fit, sums: Sums, task: Task[MixtureParams]) -> tuple[Fit, bool]:
+        from topictk.backends.mixture.passes import block_update
+
+        return block_update(fit, sums, task)
 
     def check(self, params: MixtureParams, setting: Setting) -> None:
         name, dense = setting.features.name, setting.features.dense

@@ -39,3 +39,8 @@ class MixtureParams(Params):
         f"{TOLERANCES['multinomial']:g} for each word of the average document.",
     )
     max_passes: int = Field(300, ge=1, description="The most passes of EM from one start.")
+    form: Literal["auto", "full", "blocks"] = Field(
+        "auto",
+        description="full fits all the documents at once. blocks starts from a sample, and then goes over "
+        "blocks of them. auto is blocks on a large corpus.",
+    )
