@@ -8,16 +8,18 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 
-from tests.support import cli, run_in, tables_of, toy, write_experiment
+from tests.support import TOYS, cli, planted_rows, run_in, tables_of, toy, write_experiment
 from topictk.config import load_experiment
 from topictk.core.errors import InputError, TopictkError
 from topictk.experiment.dask_pool import Host, check_workers, cluster_pool, connected
-from topictk.experiment.jobs import FitJob
+from topictk.experiment.jobs import FitJob, JobRunner
 from topictk.experiment.plan import Series
-from topictk.experiment.runner import dry_run
+from topictk.experiment.progress import Progress
+from topictk.experiment.runner import dry_run, run_experiment
 
 distributed = pytest.importorskip("distributed")
 
@@ -82,9 +84,36 @@ def test_a_sweep_survives_a_killed_worker_and_ends_as_on_threads(start, client, 
     wait_until(lambda: "topictk" not in str(client.run(lambda dask_worker: list(dask_worker.plugins))))
 
 
+def test_fits_in_blocks_end_as_on_threads_on_any_workers_and_survive_a_killed_one(start, client, tmp_path):
+    models = [
+        {"backend": name, "k": 3, "params": {"form": "blocks"}} for name in ("lda", "kmeans", "mixture")
+    ]
+    models += [{"backend": "divided", "k": [2, 4], "params": {"fail_at": 2}}]
+
+    def outcome(name, address):
+        config = write_experiment(tmp_path / name, models, planted_rows(200), plugins=[str(TOYS)], seeds=1)
+        with run_experiment(load_experiment(config), 2, address, Progress()) as results:
+            (failure,) = results.failures
+            assert "RuntimeError: the toy broke" in failure
+        files = (tmp_path / name / "run" / "store" / "fits").glob("*/*")
+        return {(file.parent.name, file.name): file.read_bytes() for file in files}
+
+    worker(start, client, "first")
+    expected = outcome("threads", None)
+    client.wait_for_workers(1, timeout=120)
+    assert outcome("one", client.scheduler.address) == expected
+    doomed = worker(start, client, "doomed", TOY_AT="4", TOY_DOES="die")
+    worker(start, client, "third")
+    client.wait_for_workers(3, timeout=120)
+    assert outcome("three", client.scheduler.address) == expected
+    assert doomed.wait(60) == -9
+    wait_until(lambda: not any(client.has_what().values()))
+
+
 def test_a_job_carries_no_corpus_and_a_late_worker_is_checked_too(tmp_path):
     corpus, (model,) = dry_run(load_experiment(write_experiment(tmp_path)))
-    job, sent = pickle.dumps(FitJob("kmeans", Series("all", 0), (3,))), ({"kmeans": model.fitter}, [])
+    job = pickle.dumps(FitJob("kmeans", Series("all", 0), (3,)))
+    sent = partial(JobRunner, {"kmeans": model.fitter}, [])
     fits = pickle.loads(Host("tcp://late", pickle.dumps(sent), {}).run(job))
     assert len(fits[3].labels) == corpus.rows
     assert b"CorpusRecord" not in job + pickle.dumps(fits)

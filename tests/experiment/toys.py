@@ -56,6 +56,32 @@ class Finder(Backend):
         return Fit(labels=np.append(-1, labels[1:]))
 
 
+class Divided(Toy):
+    """Each row goes with its nearest centre, in blocks."""
+
+    name = "divided"
+    starts_from = ("kmeans",)
+
+    def in_blocks(self, size, params):
+        return True
+
+    def fit(self, task):
+        return task.start_from("kmeans")
+
+    def predict(self, fit, task):
+        return (task.matrix @ fit.arrays["centres"].T).argmax(axis=1)
+
+    def block_sums(self, fit, task):
+        if task.k == task.params.fail_at:
+            raise RuntimeError("the toy broke")
+        self.misbehave(task)
+        return {"rows": np.eye(task.k)[self.predict(fit, task)].T @ task.matrix}
+
+    def block_update(self, fit, sums, task):
+        centres = sums["rows"] / np.linalg.norm(sums["rows"], axis=1, keepdims=True).clip(1e-9)
+        return Fit(arrays={"centres": centres}), np.allclose(centres, fit.arrays["centres"])
+
+
 class Fussy(Score):
     """The number of topics, unless that is 3."""
 
@@ -67,7 +93,7 @@ class Fussy(Score):
 
 @hookimpl
 def topictk_backends():
-    return [Toy(), Finder()]
+    return [Toy(), Finder(), Divided()]
 
 
 @hookimpl

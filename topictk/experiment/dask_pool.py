@@ -1,6 +1,7 @@
 """Running jobs on a Dask cluster's workers, which share no disk with this machine.
 
-Jobs and the corpus cross the scheduler as opaque bytes, so that it needs no topictk of its own.
+Jobs and the corpus cross the scheduler as opaque bytes, so that it needs no topictk of its own. A corpus
+that is fitted in blocks is divided among the workers instead, by `dask_team`.
 """
 
 import logging
@@ -10,6 +11,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from importlib import metadata
 from typing import Any
 
@@ -18,8 +20,14 @@ from topictk.experiment.jobs import Failure, Fitters, Job, JobRunner, Outcome
 from topictk.experiment.scheduler import Pool
 from topictk.numerics.threads import Stopped, Workers
 
+KILLED = "Every Dask worker that took it died, perhaps for lack of memory."
+
 _SECONDS_FOR_A_SCHEDULER = 10
 _SECONDS_FOR_A_WORKER = 30
+
+
+class WrongWorkerError(InputError):
+    """A worker that joined late has other packages."""
 
 
 class ClusterPool:
@@ -30,7 +38,7 @@ class ClusterPool:
 
     def slots(self) -> int:
         """One more than the workers' threads, so that none waits for a round trip. Workers come and go."""
-        with _reached(self._client):
+        with reached(self._client):
             return int(sum(self._client.nthreads().values())) + 1
 
     def submit(self, job: Job, alone: bool, on_progress: Callable[[float], None]) -> Future[Outcome]:
@@ -47,7 +55,7 @@ class ClusterPool:
             except BaseException as error:
                 outcome.set_exception(error)
 
-        with _reached(self._client):
+        with reached(self._client):
             self._executor.submit(topictk_job, self._token, pickle.dumps(job)).add_done_callback(unpack)
         return outcome
 
@@ -55,10 +63,10 @@ class ClusterPool:
         from distributed import KilledWorker
 
         try:
-            with _reached(self._client):
+            with reached(self._client):
                 result: Outcome | TopictkError = pickle.loads(done.result())
         except KilledWorker:
-            return Failure("Every Dask worker that took it died, perhaps for lack of memory.")
+            return Failure(KILLED)
         if isinstance(result, TopictkError):
             raise result
         return result
@@ -68,6 +76,7 @@ class Host:
     """What one worker keeps for one run."""
 
     def __init__(self, address: str, pickled: bytes, needed: dict[str, str]) -> None:
+        """`pickled` is a function that makes its `part`: a `JobRunner`, or the methods for blocks."""
         self.stop = threading.Event()
         found = {
             name: package.version
@@ -76,13 +85,17 @@ class Host:
         }
         # A worker that joins late has not been asked.
         self._faults = _faults(needed, {address: found})
-        self._runner = None if self._faults else JobRunner(*pickle.loads(pickled))
+        self._part = None if self._faults else pickle.loads(pickled)()
+
+    @property
+    def part(self) -> Any:
+        if self._faults:
+            raise WrongWorkerError(self._faults)
+        return self._part
 
     def run(self, pickled: bytes) -> bytes:
-        if self._runner is None:
-            return pickle.dumps(InputError(self._faults))
         try:
-            return pickle.dumps(self._runner.run(pickle.loads(pickled), Workers(stop=self.stop)))
+            return pickle.dumps(self.part.run(pickle.loads(pickled), Workers(stop=self.stop)))
         except TopictkError as error:
             return pickle.dumps(error)
         except Stopped:
@@ -124,14 +137,18 @@ def check_workers(client: Any, needed: dict[str, str]) -> None:
             name: found.version for name in names for found in list(metadata.distributions(name=name))[:1]
         }
 
-    with _reached(client):
+    with reached(client):
         found = client.run(installed_versions, list(needed), on_error="ignore")
     if faults := _faults(needed, found):
         raise InputError(faults)
 
 
 def cluster_pool(client: Any, fitters: Fitters, plugins: list[str], needed: dict[str, str]) -> Pool:
-    """The corpus travels in a worker plugin, which the scheduler sends once to each worker, old or new."""
+    return ClusterPool(client, hosted(client, partial(JobRunner, dict(fitters), plugins), needed))
+
+
+def hosted(client: Any, make: Callable[[], object], needed: dict[str, str]) -> str:
+    """Give each worker, old or new, a `Host` of what `make` returns. It is a plugin of the name returned."""
     from distributed import SchedulerPlugin, WorkerPlugin
 
     token, owner = f"topictk-{secrets.token_hex(8)}", client.id
@@ -156,14 +173,14 @@ def cluster_pool(client: Any, fitters: Fitters, plugins: list[str], needed: dict
                 if token in scheduler.worker_plugins:
                     scheduler.loop.add_callback(scheduler.unregister_worker_plugin, None, token)
 
-    with _reached(client):
+    with reached(client):
         client.register_plugin(Sweeper(), name=token)
-        client.register_plugin(Carrier(pickle.dumps((dict(fitters), plugins))), name=token)
-    return ClusterPool(client, token)
+        client.register_plugin(Carrier(pickle.dumps(make)), name=token)
+    return token
 
 
 @contextmanager
-def _reached(client: Any) -> Iterator[None]:
+def reached(client: Any) -> Iterator[None]:
     try:
         yield
     except Exception as error:

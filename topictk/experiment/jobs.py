@@ -138,7 +138,7 @@ class JobRunner:
     """Where jobs are run: on this machine, or on one Dask worker."""
 
     def __init__(self, fitters: Fitters, plugins: Sequence[str], team: Team | None = None) -> None:
-        """`plugins` names the components in use that are not topictk's own. `team` makes passes over blocks."""
+        """`plugins` names the components in use that are not topictk's own."""
         self._fitters = fitters
         self._team = team
         self._gate = MemoryGate()

@@ -13,6 +13,7 @@ from topictk.core.corpus import CorpusRecord
 from topictk.core.errors import FitError, InputError
 from topictk.core.files import partial_path
 from topictk.experiment.dask_pool import check_workers, cluster_pool, connected
+from topictk.experiment.dask_team import ClusterTeam
 from topictk.experiment.jobs import JobRunner
 from topictk.experiment.keys import Keys, method_parts, score_parts
 from topictk.experiment.pending import PendingWork, Step
@@ -67,7 +68,9 @@ def run_experiment(
         models = prepare(experiment, corpus, keys, workers, cache)
         pending = [PendingWork(model, keys, cache, named_fits) for model in models]
         steps = next_steps(pending)
-        if not client:
+        # A corpus that is fitted in blocks goes to no worker whole, so its other jobs stay on this machine.
+        in_blocks = [model.fitter for model in models if model.fitter.in_blocks()]
+        if in_blocks or not client:
             _check_memory(pending)
         for model in models:
             save_features(model, cache)
@@ -80,10 +83,11 @@ def run_experiment(
             plugins = sorted({user.name for user in users if not is_built_in(user)})
             with ExitStack() as working:
                 pool: Pool
-                if client:
+                if client and not in_blocks:
                     pool = cluster_pool(client, fitters, plugins, packages)
                 else:
-                    runner = JobRunner(fitters, plugins, ThreadTeam(folder))
+                    team = ClusterTeam(client, in_blocks, packages, folder) if client else ThreadTeam(folder)
+                    runner = JobRunner(fitters, plugins, team)
                     pool = working.enter_context(closing(ThreadPool(runner, threads)))
                 _work_in_rounds(steps, pending, pool, progress)
         write_manifest(folder, _manifest(experiment, corpus, keys, pending, packages), corpus)

@@ -159,7 +159,7 @@ class Team(Protocol):
     ) -> Sums:
         """Visit these blocks, calling `on_block` once for each, in any order but one call at a time.
 
-        Every team adds up in one order: neighbours in `numbers` in pairs, then those sums in pairs, and so on.
+        Every team adds up in one order: neighbours in `numbers` in pairs, then those sums, and so on.
         """
 
 

@@ -43,7 +43,9 @@ class Collector:
         self._soft = shares is not None
         if self._copies is not None:
             copies = self._copies[rows]
-            sources = np.concatenate([np.arange(len(rows)), np.repeat(np.arange(len(rows)), copies.getnnz(1))])
+            sources = np.concatenate(
+                [np.arange(len(rows)), np.repeat(np.arange(len(rows)), copies.getnnz(1))]
+            )
             rows, labels = np.concatenate([rows, copies.indices]), labels[sources]
             shares = None if shares is None else shares[sources]
         self._labels[rows] = labels

@@ -136,7 +136,9 @@ def from_counts(
     if is_built_in(features):
         return matrix
     if not sp.issparse(matrix) or matrix.shape != counts.shape:
-        raise PluginError(f"{owner} are declared `from_counts`, but their matrix is not shaped as the counts.")
+        raise PluginError(
+            f"{owner} are declared `from_counts`, but their matrix is not shaped as the counts."
+        )
     return _checked_matrix(matrix, counts.shape[0], owner)
 
 

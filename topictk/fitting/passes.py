@@ -105,7 +105,9 @@ class BlockFit:
         name = self._method.backend.name
         result = self._method.backend.block_update(fit, sums, replace(sample, workers=self._workers.quiet()))
         if not (isinstance(result, tuple) and len(result) == 2):
-            raise PluginError(f"The block_update method of {name!r} must return a Fit and whether it settled.")
+            raise PluginError(
+                f"The block_update method of {name!r} must return a Fit and whether it settled."
+            )
         return checked_tables(result[0], name, len(self._corpus.vocabulary), sample.k), bool(result[1])
 
     def _pass(
@@ -134,7 +136,9 @@ class BlockFit:
         if fit.topic_word is not None:
             words = fit.topic_word[order]
         elif sums:
-            words = (sums["words"] / np.where(sums["sizes"], sums["sizes"], 1)[:, None].astype(np.float32))[order]
+            words = (sums["words"] / np.where(sums["sizes"], sums["sizes"], 1)[:, None].astype(np.float32))[
+                order
+            ]
         else:
             words = describe(corpus, labels, doc_topic, last.k)
         fitted = np.zeros(corpus.rows, bool)

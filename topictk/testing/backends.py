@@ -11,12 +11,14 @@ import numpy as np
 
 from topictk.api.arguments import checked_method
 from topictk.api.corpus import Corpus
-from topictk.core.backend import Backend, can_fit, default_features
+from topictk.core.backend import LARGE_ROWS, Backend, can_fit, default_features
 from topictk.core.corpus import CorpusRecord, Documents
 from topictk.core.errors import InputError
 from topictk.core.model import ModelRecord
+from topictk.fitting.blocks import Blocks, Pass, added
 from topictk.fitting.features import vectorise
 from topictk.fitting.fitter import Assigned, Fitter
+from topictk.fitting.numbering import to_fit
 from topictk.numerics.threads import Workers
 from topictk.registry import installed
 from topictk.store.fits import load_model, save_model
@@ -81,6 +83,10 @@ def check_backend(
             "Using a stored fit", "Keep all that predict and cut need in the Fit, not on self."
         ):
             trial.check_reload(fitter, model, pristine)
+        large = replace(fitter.vectors.size, rows=LARGE_ROWS)
+        if checked.in_blocks(large, fitter.params):
+            with findings.trying("Fitting in blocks", "Its predict gets a fit without labels and doc_topic."):
+                trial.check_blocks(fitter, pristine)
         findings.expect(digest(shared) == inputs, CHANGED_INPUT)
         if corpus is None and fitter.corpus.table is None:
             trial.check_awkward_input(usual)
@@ -197,6 +203,43 @@ class _Trial:
                 same = digest(fitter.cut(model, 2, Workers())) == digest(fresh.cut(loaded, 2, Workers()))
         self.findings.expect(
             same, "A stored fit behaves unlike a fresh one. Keep all that it needs in the Fit, not on self."
+        )
+
+    def check_blocks(self, whole: Fitter, pristine: Backend[Any]) -> None:
+        """As if the corpus were large."""
+        expect, forced = self.findings.expect, copy.copy(whole.backend)
+        if not expect(
+            not forced.metadata, "It fits in blocks, which carry no metadata. Drop one or the other."
+        ):
+            return
+        vars(forced)["in_blocks"] = lambda size, params: True
+        fitter = replace(whole, registry=whole.registry.including(forced))
+        model = self.fit(fitter)
+        expect(
+            digest(self.fit(fitter, workers=MANY_THREADS)) == digest(model),
+            "Its fit in blocks differs from one call, or count of threads, to the next.",
+        )
+        _check_words(self.findings, fitter.corpus, model)
+
+        rows, current = fitter.corpus.active, Pass(to_fit(model), model.k, model.seed)
+        blocks, before = Blocks(fitter.corpus, fitter.vectors, fitter.block_method, rows), digest(current)
+        first, second, both = (
+            fitter.block_method.visit(blocks.take(part), current, Workers())[0]
+            for part in (rows[::2], rows[1::2], rows)
+        )
+        expect(digest(current) == before, "Its block_sums changed the fit, which all blocks share.")
+        expect(
+            all(
+                np.allclose(total, both[name], 1e-3, 1e-3 * np.abs(total).max(initial=0))
+                for name, total in added(first, second).items()
+            ),
+            "Its block_sums of two blocks don't add up to those of their rows together. Return totals, "
+            "not means, and let no row affect another.",
+        )
+        elsewhere = replace(fitter.block_method, registry=whole.registry.including(pristine))
+        expect(
+            digest(elsewhere.visit(blocks.take(rows), current, Workers())[0]) == digest(both),
+            "Its block_sums would differ on a Dask worker. Keep all that it needs in the Fit, not on self.",
         )
 
     def check_awkward_input(self, features: str | Mapping[str, Any]) -> None:

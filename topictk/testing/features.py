@@ -11,7 +11,7 @@ import numpy as np
 from topictk.api.corpus import Corpus
 from topictk.core.features import Features
 from topictk.core.model import Method
-from topictk.fitting.features import vectorise
+from topictk.fitting.features import from_counts, vectorise
 from topictk.numerics.threads import Workers
 from topictk.registry import installed
 from topictk.store.fits import load_state, save_state
@@ -54,6 +54,10 @@ def check_features(features: Features[Any] | str, *, corpus: Corpus | None = Non
             "The same corpus gave two results. Fix the seed of anything random.",
         ):
             expect(digest(vectorise(replace(record), method, registry, MANY_THREADS)) == first, THREADS)
+        if checked.from_counts:
+            with findings.trying("Transforming counts alone", "Leave out `from_counts`."):
+                alone = from_counts(record.vocabulary, method, registry, vectors.state, record.counts)
+                expect(digest(alone) == digest(vectors.matrix), "It reads more than `from_counts` allows.")
         on_self = "Keep all that transform needs in the FeatureState, not on self."
         with (
             findings.trying("Transforming new rows with a stored state", on_self),

@@ -21,7 +21,9 @@ from topictk.numerics.threads import balanced_blocks
 _TOLERANCE = 0.02
 _MAX_TURNS = 20
 # The topics have settled when a pass adds less than this to a token's log-probability.
-_WORTHWHILE = 0.005
+_WORTHWHILE = 0.002
+# Plain passes creep. Each goes this many times as far, in logarithms.
+_RELAXATION = 1.7
 # Pairs x topics between two chances for Ctrl-C.
 _CALL_WORK = 1 << 26
 _TINY = 1e-30
@@ -30,8 +32,13 @@ _ALPHA, _IN_DOCUMENT, _BEFORE, _WEIGHTS = range(4)
 
 
 def block_sums(fit: Fit, task: Task[LdaParams]) -> Sums:
-    matrix, k, phi = task.matrix, task.k, _steering(fit)
-    entries = frozen(matrix.indptr, np.int64), frozen(matrix.indices, np.int32), frozen(matrix.data, np.float32)
+    assert fit.topic_word is not None
+    matrix, k, phi = task.matrix, task.k, aligned_copy(fit.topic_word.T)
+    entries = (
+        frozen(matrix.indptr, np.int64),
+        frozen(matrix.indices, np.int32),
+        frozen(matrix.data, np.float32),
+    )
     sums, work = aligned_zeros(len(phi), k), aligned_zeros(4, k)
     gamma = aligned_zeros(int(np.diff(matrix.indptr).max()), k)
     work[_ALPHA, :k] = fit.arrays["alpha"]
@@ -42,31 +49,26 @@ def block_sums(fit: Fit, task: Task[LdaParams]) -> Sums:
 
 
 def block_update(fit: Fit, sums: Sums, task: Task[LdaParams]) -> tuple[Fit, bool]:
-    counts, beta = sums["words"], np.float32(fit.info["beta"])
-    tokens, arrays = float(counts.sum(dtype=np.float64)), dict(fit.arrays)
-    seeds = Seeds.find(task.params, task.k, task.matrix, task.vocabulary, task.counted_as)
-    if seeds.names:
-        prior = seeds.counts * np.float32(tokens / task.matrix.data.sum(dtype=np.float64))
-        arrays["seeded"] = _probabilities(counts[:, : len(seeds.names)] + prior + beta)
-    updated = replace(fit, topic_word=_probabilities(counts + beta).T, arrays=arrays)
-    ratios = _steering(updated)[:, : task.k] / _steering(fit)[:, : task.k]
-    gain = float(np.einsum("wk,wk->", counts + beta, np.log(ratios, out=ratios), dtype=np.float64))
-    settled = abs(gain) <= _WORTHWHILE * tokens
-    return replace(updated, info=fit.info | {"converged": settled, "form": "blocks"}), settled
-
-
-def _steering(fit: Fit) -> Array:
-    """(words, width) the topics that documents are fitted to. Unlike `topic_word`, they hold the seeds."""
+    """Until it has settled, `topic_word` is what steers the next pass: over-relaxed, and with the seeds."""
     assert fit.topic_word is not None
-    phi = aligned_copy(fit.topic_word.T)
-    if (seeded := fit.arrays.get("seeded")) is not None:
-        phi[:, : seeded.shape[1]] = seeded
-    return phi
+    real, tokens = sums["words"] + np.float32(fit.info["beta"]), float(sums["words"].sum(dtype=np.float64))
+    seeds, weights = (
+        Seeds.find(task.params, task.k, task.matrix, task.vocabulary, task.counted_as),
+        real.copy(),
+    )
+    weights[:, : len(seeds.names)] += seeds.counts * np.float32(
+        tokens / task.matrix.data.sum(dtype=np.float64)
+    )
+    steps = np.log(_probabilities(weights) / fit.topic_word.T)
+    settled = float(np.einsum("wk,wk->", weights, steps, dtype=np.float64)) <= _WORTHWHILE * tokens
+    if not settled:
+        weights *= np.exp(np.float32(_RELAXATION - 1) * steps.clip(-1, 1, out=steps), out=steps)
+    info = fit.info | {"converged": settled, "form": "blocks"}
+    return replace(fit, topic_word=_probabilities(real if settled else weights).T, info=info), settled
 
 
 def _probabilities(weights: Floats) -> Floats:
-    weights /= weights.sum(axis=0, dtype=np.float64).astype(np.float32)
-    return weights
+    return weights / weights.sum(axis=0, dtype=np.float64).astype(np.float32)
 
 
 @kernel

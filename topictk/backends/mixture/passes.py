@@ -1,4 +1,4 @@
-"""A mixture over blocks. A pass is a step of EM for multinomials. The other families keep the sample's fit."""
+"""A mixture over blocks. A pass is a step of EM for multinomials. Other families keep the sample's fit."""
 
 from dataclasses import replace
 
