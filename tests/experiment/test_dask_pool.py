@@ -89,9 +89,10 @@ def test_fits_in_blocks_end_as_on_threads_on_any_workers_and_survive_a_killed_on
         {"backend": name, "k": 3, "params": {"form": "blocks"}} for name in ("lda", "kmeans", "mixture")
     ]
     models += [{"backend": "divided", "k": [2, 4], "params": {"fail_at": 2}}]
+    settings = {"plugins": [str(TOYS)], "seeds": 1, "scores": ["npmi"], "select": "npmi"}
 
     def outcome(name, address):
-        config = write_experiment(tmp_path / name, models, planted_rows(200), plugins=[str(TOYS)], seeds=1)
+        config = write_experiment(tmp_path / name, models, planted_rows(200), **settings)
         with run_experiment(load_experiment(config), 2, address, Progress()) as results:
             (failure,) = results.failures
             assert "RuntimeError: the toy broke" in failure
@@ -102,8 +103,8 @@ def test_fits_in_blocks_end_as_on_threads_on_any_workers_and_survive_a_killed_on
     expected = outcome("threads", None)
     client.wait_for_workers(1, timeout=120)
     assert outcome("one", client.scheduler.address) == expected
+    worker(start, client, "second")
     doomed = worker(start, client, "doomed", TOY_AT="4", TOY_DOES="die")
-    worker(start, client, "third")
     client.wait_for_workers(3, timeout=120)
     assert outcome("three", client.scheduler.address) == expected
     assert doomed.wait(60) == -9
