@@ -178,7 +178,7 @@ def visit(host: Host, order: bytes, block: bytes) -> tuple[Sums, Topics | None]:
     try:
         number, current = pickle.loads(order)
         with serial_blas():
-            return methods[number].visit(pickle.loads(block), current, Workers(stop=host.stop))
+            return methods[int(number)].visit(pickle.loads(block), current, Workers(stop=host.stop))
     except Stopped:
         raise FitError("The run was taken off the Dask cluster.") from None
     except (Exception, SystemExit) as error:

@@ -163,7 +163,7 @@ class Team(Protocol):
         """
 
 
-@dataclass(frozen=True)
+@dataclass
 class ThreadTeam:
     folder: Path | None = None
 

@@ -89,7 +89,7 @@ def vectorise(
     """Learn the method's features from the corpus or, given what they learned before, only apply them."""
     features = registry.features[method.features]
     check_suited(features, corpus)
-    deferred = features.from_counts and Size(*corpus.counts.shape, corpus.counts.nnz, dense=False).large
+    size = Size(corpus.rows, len(corpus.vocabulary), corpus.counts.nnz, dense=False)
     checksum = None
     if not is_built_in(features):
         # No fit may see the labels, or metadata that its key doesn't cover.
@@ -106,7 +106,7 @@ def vectorise(
                 raise PluginError(f"{owner} returned {type(learned).__name__} from fit, not a FeatureState.")
             info = plain_info(learned.info, owner) | ({"semantic": True} if features.semantic else {})
             state = FeatureState(plain_arrays(learned.arrays, owner), info)
-        if deferred:
+        if features.from_counts and size.large:
             make = partial(from_counts, corpus.vocabulary, method, registry, state, trusted=trusted)
             vectors = Vectors(state, corpus.counts, make)
         else:

@@ -143,7 +143,7 @@ class Fitter:
             task = self._task(new, vectors, rows, model.k, model.seed, workers)
             found = self.backend.predict(to_fit(model), task)
             if found is None:
-                labels = np.full(new.rows, -1, np.int32)
+                labels: Ints = np.full(new.rows, -1, np.int32)
                 noisy = model.info.get("leaves_noise") is True
                 labels[rows] = (self._nearest_rows if noisy else self._nearest_centres)(model, task.matrix)
                 note = NEAREST_DOCUMENT if noisy else NEAREST_CENTRE

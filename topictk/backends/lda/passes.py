@@ -68,7 +68,7 @@ def block_update(fit: Fit, sums: Sums, task: Task[LdaParams]) -> tuple[Fit, bool
 
 
 def _probabilities(weights: Floats) -> Floats:
-    return weights / weights.sum(axis=0, dtype=np.float64).astype(np.float32)
+    return np.asarray(weights / weights.sum(axis=0, dtype=np.float64).astype(np.float32))
 
 
 @kernel
