@@ -6,6 +6,7 @@ import pytest
 import scipy.sparse as sp
 from scipy.optimize import linear_sum_assignment
 from topictk_models.biterm.biterms import Biterms
+from topictk_models.biterm.start import _blended
 
 import topictk
 from topictk.plugin import InputError, Ragged, Workers
@@ -146,9 +147,6 @@ def test_damaged_arrays_are_refused(damage):
         )
 
 
-def test_the_likelihood_is_that_of_each_pair_in_a_window():
-    phi, theta = np.array([[0.5, 0.1], [0.3, 0.2], [0.2, 0.7]]), np.array([0.25, 0.75])
-    biterms = Biterms.of_tokens(Ragged(np.array([0, 1, 2, 0, 2, 2]), np.array([0, 4, 6])), 3, Workers())
-    pairs = [(0, 1), (1, 2), (2, 0), (0, 2), (1, 0), (2, 2)]
-    by_hand = sum(np.log(phi[first] * phi[second] @ theta) for first, second in pairs)
-    assert biterms.log_likelihood(phi, theta) == pytest.approx(by_hand)
+def test_a_blend_pairs_topics_by_their_words():
+    first, second = np.array([[8.0, 0], [6, 2], [0, 4]]), np.array([[0.0, 3], [1, 1], [9, 3]])
+    np.testing.assert_allclose(_blended(first, second), [[1, 0], [0.625, 0.375], [0.125, 0.875]])

@@ -11,7 +11,7 @@ class Biterm(Backend[BitermParams]):
     """The biterm topic model, for short texts: every pair of nearby words comes from one topic."""
 
     name = "biterm"
-    version = "2"
+    version = "3"
     title = "the biterm topic model"
     params = BitermParams
     features = "counts"
@@ -25,8 +25,8 @@ class Biterm(Backend[BitermParams]):
     def variant(self, params: BitermParams, setting: Setting) -> str:
         return (
             f"Biterms were pairs within a window of {params.window} words. Inference was by "
-            "expectation-maximisation, in place of the original's Gibbs sampling, from anchor words and from "
-            "a mixture of multinomials, of which the likelier result was kept."
+            "expectation-maximisation, in place of the original's Gibbs sampling, from a blend of "
+            "anchor words' topics and a mixture of multinomials."
         )
 
     def fit(self, task: Task[BitermParams]) -> Fit:

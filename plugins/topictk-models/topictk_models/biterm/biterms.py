@@ -21,7 +21,6 @@ from topictk_models.biterm.kernels import STRETCH, assign, shuffle_rows
 from topictk_models.biterm.params import parts_for
 
 _BITERMS_PER_CALL = 1 << 20
-_JUDGED_PLACES = 20_000
 
 
 class Biterms:
@@ -91,18 +90,6 @@ class Biterms:
             count, balanced_blocks(self._offsets, 1 + len(self._words) // self._places_per_call)
         )
         return counts
-
-    def log_likelihood(self, phi: Floats, theta: Floats) -> float:
-        """Of the biterms that begin at an even sample of the places. It serves to compare fits."""
-        (weights, repeats), size, total = self._amounts, len(self._words), 0.0
-        places = np.arange(0, size, 1 + size // _JUDGED_PLACES)
-        for gap in range(self._window):
-            places = places[places + gap < size]
-            places = places[self._rows[places] == self._rows[places + gap]]
-            amounts = weights[places] * weights[places + gap] if gap else repeats[places]
-            chances = np.einsum("pt,pt,t->p", phi[self._words[places]], phi[self._words[places + gap]], theta)
-            total += float(np.sum(amounts * np.log(chances)))
-        return total
 
     def _assign(self, start: int, stop: int, table: Array, targets: Array, counts: Array) -> None:
         columns = STRETCH + 3 * self._window + 2 * lanes.LANES

@@ -1,6 +1,4 @@
-"""Fitting the biterm model by EM from two starts, and applying it."""
-
-from itertools import count
+"""Fitting the biterm model by EM, and applying it."""
 
 import numpy as np
 
@@ -15,24 +13,16 @@ _LEAST = 1e-12
 
 
 def fit(task: Task[BitermParams]) -> Fit:
-    params, starts, biterms = task.params, first_mixes(task), Biterms.of(task)
-    occurrences, done = biterms.by_word(np.ones((len(starts[0]), 1), np.float32)), count()
-
-    def em(counts: Floats) -> tuple[Floats, int, bool]:
-        guess = counts
-        for passes in range(1, params.max_passes + 1):
-            before, counts = counts, biterms.by_word(_table(*_estimates(guess, params)))
-            if np.abs(counts - guess).sum() / 2 < params.tolerance * counts.sum():
-                return counts, passes, True
-            guess = extrapolated(counts, before)
-            # The number of passes isn't known ahead, and is usually some tens.
-            task.workers.progress(1 - 0.9 * 0.975 ** next(done))
-        return counts, params.max_passes, False
-
-    counts, passes, converged = max(
-        (em(mixes * occurrences) for mixes in starts),
-        key=lambda outcome: biterms.log_likelihood(*_estimates(outcome[0], params)),
-    )
+    params, mixes, biterms = task.params, first_mixes(task), Biterms.of(task)
+    occurrences = biterms.by_word(np.ones((len(mixes), 1), np.float32))
+    guess = counts = mixes * occurrences
+    for passes in range(1, params.max_passes + 1):
+        before, counts = counts, biterms.by_word(_table(*_estimates(guess, params)))
+        if converged := bool(np.abs(counts - guess).sum() / 2 < params.tolerance * counts.sum()):
+            break
+        guess = extrapolated(counts, before)
+        # The number of passes isn't known ahead, and is usually some tens.
+        task.workers.progress(1 - 0.9 * 0.95**passes)
     phi, theta = _estimates(counts, params)
     topics, paired = np.ascontiguousarray(phi.T, np.float32), occurrences[:, 0] > 0
     return Fit(

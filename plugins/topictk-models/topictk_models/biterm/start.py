@@ -2,6 +2,7 @@
 
 import numpy as np
 import scipy.sparse as sp
+from scipy.optimize import linear_sum_assignment
 
 from topictk.plugin import Floats, Ragged, Sparse, Task
 from topictk_models._linalg.tables import shares_of
@@ -13,8 +14,8 @@ _BLUR = 0.1
 """How much of each word is spread over all the topics, since EM is slow to undo a zero."""
 
 
-def first_mixes(task: Task[BitermParams]) -> list[Floats]:
-    """(words, k) p(topic | word), by the windows' anchor words, and by a mixture of whole documents.
+def first_mixes(task: Task[BitermParams]) -> Floats:
+    """(words, k) p(topic | word), blended from the windows' anchor words and a mixture of whole documents.
 
     The first finds topics that change within a document. The second does better where each keeps to one.
     """
@@ -23,7 +24,14 @@ def first_mixes(task: Task[BitermParams]) -> list[Floats]:
         matrix = _pieces(task.tokens, task.params.window, matrix.shape[1])
     anchored, _ = anchored_counts(matrix, task.k, SUPPORT, task.workers)
     mixed = task.matrix.T @ task.start_from("mixture", share=0.1).doc_topic
-    return [shares_of((1 - _BLUR) * shares_of(counts) + _BLUR / task.k) for counts in (anchored, mixed)]
+    return shares_of((1 - _BLUR) * _blended(anchored, mixed) + _BLUR / task.k)
+
+
+def _blended(first: Floats, second: Floats) -> Floats:
+    """The mean p(topic | word) of two tables of counts, with their topics paired by their overlap."""
+    overlaps = np.sqrt(shares_of(first.T)) @ np.sqrt(shares_of(second.T)).T
+    partners = linear_sum_assignment(overlaps, maximize=True)[1]
+    return (shares_of(first) + shares_of(second[:, partners])) / 2
 
 
 def _pieces(tokens: Ragged, window: int, words: int) -> Sparse:
