@@ -2,6 +2,7 @@ import numba
 import numpy as np
 import pytest
 
+from topictk.numerics import lanes
 from topictk.numerics.lanes import aligned_zeros, larger, load, multiply_add, spread, store, total
 
 
@@ -22,6 +23,25 @@ def test_operations_agree_with_numpy():
     assert floats[1, 8:] == pytest.approx(a * b + np.maximum(a, b), rel=1e-5)
     assert shorts[1].tolist() == (shorts[0] + a * a).astype(int).tolist()
     assert written == shorts[1].sum()
+
+
+@numba.njit
+def exercise_quads(table, factors, out):
+    rows = lanes.load_rows(table, (2, 0, 2, 1), 8)
+    store(out, 0, 0, rows * lanes.spread_row(factors, 1) + lanes.spread_quad(0.5))
+    store(out, 1, 0, lanes.totals(lanes.load_quad(out, 0, 0)))
+    lanes.add_to_rows(table, (2, 0, 2, 1), 0, rows)
+
+
+def test_quads_agree_with_numpy():
+    rng, out = np.random.default_rng(0), aligned_zeros(2, 32)
+    table, factors = rng.normal(size=(3, 16)).astype(np.float32), rng.random((2, 4), np.float32)
+    rows, added = table[[2, 0, 2, 1], 8:], table[:, :8] + table[:, 8:] * [[1], [1], [2]]
+    exercise_quads(table, factors, out)
+    scaled = rows * factors[1, :, None] + 0.5
+    assert out[0] == pytest.approx(scaled.ravel(), abs=1e-5)
+    assert out[1] == pytest.approx(np.repeat(scaled.sum(axis=1), 8), abs=1e-5)
+    assert table[:, :8] == pytest.approx(added, abs=1e-5)
 
 
 def test_tables_are_padded_and_aligned():

@@ -17,9 +17,10 @@ SIZE = 1  # N_k + V beta when the cell began
 LIVE = 2  # 1
 MOVED = 3  # the cell's change to N_k
 INVERSE = 4  # 1 / (SIZE + MOVED)
-WEIGHTS = 5  # the first of four rows of scratch
+WEIGHTS = 8  # the first of four rows of scratch
+MOVING = 12  # the first of four rows that hold each stream's part of MOVED for a while
 # The rows to spare keep two threads' tables out of one cache line.
-_WORK_ROWS = 16
+_WORK_ROWS = 20
 
 
 @dataclass(frozen=True, eq=False)
