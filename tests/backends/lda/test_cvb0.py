@@ -4,9 +4,10 @@ from scipy.sparse import random as sparse_random
 
 from tests.backends.lda.planted import job_of, plant
 from topictk.backends.lda import grid
+from topictk.backends.lda.clusters import clustered_counts, preferred
 from topictk.backends.lda.cvb0 import Responsibilities
 from topictk.backends.lda.merging import merged_groups
-from topictk.backends.lda.tables import Priors
+from topictk.backends.lda.tables import Estimate, Priors
 from topictk.numerics.threads import Workers
 
 
@@ -76,3 +77,24 @@ def test_merging_keeps_seeded_topics_apart():
     alike = np.array([[5.0, 5, 0], [0, 0, 5]])
     assert merged_groups(alike, alike, 2, 0, Workers()).argmax(axis=1).tolist() == [0, 0, 1]
     assert merged_groups(alike, alike, 2, 2, Workers()).argmax(axis=1).tolist()[:2] == [0, 1]
+
+
+def test_the_fit_from_clusters_is_kept_unless_the_other_is_clearly_likelier():
+    corpus, topics, _ = plant(4)
+    job = job_of(corpus.counts, 4)
+
+    def blurred(share):
+        counts = 1e4 * ((1 - share) * topics + share * topics.mean(axis=0))
+        return Estimate(counts.T.astype(np.float32), Priors(np.full(4, 0.1), 0.01), 1, True)
+
+    true, near, far = blurred(0), blurred(0.005), blurred(0.5)
+    assert preferred(near, true, job) is near
+    assert preferred(far, true, job) is true
+
+
+def test_there_is_no_start_from_more_clusters_than_can_be_told_apart():
+    counts = np.array([[1, 0], [2, 0], [0, 3]], np.float32)
+    assert clustered_counts(job_of(counts, 3)) is None
+    by_document, by_word = clustered_counts(job_of(counts, 2))
+    assert sorted(by_document.T.tolist()) == [[0, 0, 3], [1, 2, 0]]
+    assert sorted(by_word.T.tolist()) == [[0, 3], [3, 0]]

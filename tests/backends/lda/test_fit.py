@@ -16,7 +16,9 @@ from topictk.numerics.threads import Workers
 from topictk.testing import check_backend
 
 VARIANTS = pytest.mark.parametrize(
-    "variant", [{}, {"form": "bounded"}, {"method": "gibbs", "sweeps": 20}], ids=["full", "bounded", "gibbs"]
+    "variant",
+    [{}, {"form": "bounded"}, {"method": "gibbs", "sweeps": 20}, {"cluster_start": True}],
+    ids=["full", "bounded", "gibbs", "clusters"],
 )
 
 

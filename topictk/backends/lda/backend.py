@@ -15,6 +15,7 @@ class Lda(Backend[LdaParams]):
     name = "lda"
     title = "latent Dirichlet allocation"
     params = LdaParams
+    version = "2"
     features = "counts"
     accepts = ("counts", "binary")
     references = (
@@ -43,6 +44,8 @@ class Lda(Backend[LdaParams]):
         sentences = [f"Inference was by {inference}."]
         if learned := [prior for prior, value in priors.items() if value == "auto"]:
             sentences.append(f"We learned {' and '.join(learned)} from the data.")
+        if params.cluster_start and not params.seed_words:
+            sentences.append("A second fit, from k-means, was kept unless its perplexity was over 1% higher.")
         if params.seed_words:
             sentences.append("A seeded topic took prior counts from the documents that held its seed words.")
         return " ".join(sentences)

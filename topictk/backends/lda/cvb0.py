@@ -1,10 +1,14 @@
-"""A CVB0 fit: explore with topics to spare, merge them down to k, then settle."""
+"""A CVB0 fit: explore with topics to spare, merge them down to k, then settle.
+
+With `cluster_start` it also settles from clusters, and one of the two results is kept.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
+from topictk.backends.lda.clusters import clustered_counts, preferred
 from topictk.backends.lda.cvb0_kernel import update
 from topictk.backends.lda.fold_in import expected_by_document
 from topictk.backends.lda.grid import STREAMS, Cell, diagonals
@@ -25,6 +29,7 @@ _EXPLORING_PASSES = 5, 50
 _SECOND_LOOK = 12
 # Work, in pairs x topics x passes, that takes a fraction of a second.
 _CHEAP = 2e8
+_FIRST_ALPHA = 0.1
 # The weight of earlier documents while a batch is fitted. At 1 they would hold the topics still.
 _ANCHOR = 0.25
 
@@ -84,11 +89,29 @@ class Responsibilities:
 
 
 def estimate(job: Job) -> Estimate:
+    found = _from_noise(job)
+    seeded = job.prior_counts.shape[1] > 0
+    if seeded or not job.params.cluster_start:
+        return found
+    job = replace(job, workers=job.workers.quiet())
+    if (counts := clustered_counts(job)) is None:
+        return found
+    priors = Priors(np.full(job.k, _FIRST_ALPHA), found.priors.beta)
+    return preferred(_finished(Responsibilities(job, job.k), job, *counts, priors), found, job)
+
+
+def _from_noise(job: Job) -> Estimate:
     state = Responsibilities(job, explored_topics(job.k))
     _explore(state, job)
     if state.work < _CHEAP and state.passes + 2 * _SECOND_LOOK < job.params.max_passes:
         _look_again(state, job)
-    by_document, by_word, priors = _merged(state.tables, job)
+    return _finished(state, job, *_merged(state.tables, job))
+
+
+def _finished(
+    state: Responsibilities, job: Job, by_document: Floats, by_word: Floats, priors: Priors
+) -> Estimate:
+    """Settle from these counts, and learn the priors."""
     state.start(by_document, by_word, given_or(priors, job.params))
     learner = PriorLearner(state.tables, job, expected=True)
     converged = _settle(state, job, learner)
@@ -120,7 +143,7 @@ def _explore(state: Responsibilities, job: Job) -> None:
     least, most = _EXPLORING_PASSES
     for moved in state.relax(min(most, job.params.max_passes // 2), most_excluded=np.inf):
         # The less the fit has cost so far, the smaller the change that is worth another pass.
-        if state.passes >= least and moved < np.clip(state.work / 8e9, 0.012, 0.1):
+        if state.passes >= least and moved < np.clip(state.work / 8e9, 0.012, 0.05):
             break
 
 
@@ -140,7 +163,7 @@ def _settle(state: Responsibilities, job: Job, learner: PriorLearner | None) -> 
     for moved in state.relax(job.params.max_passes - 1):
         if learner:
             learner.step()
-        tolerance = float(np.clip(state.work / 8e10, 0.003, 0.012)) if given == "auto" else given
+        tolerance = float(np.clip(state.work / 8e10, 0.003, 0.02)) if given == "auto" else given
         if converged := moved < tolerance:
             break
     # A plain pass takes out the last overshoot.
@@ -163,5 +186,5 @@ def _merged(tables: Tables, job: Job) -> tuple[Floats, Floats, Priors]:
     with serial_blas():
         groups = merged_groups(*counts, job.k, job.prior_counts.shape[1], job.workers)
         by_document, by_word = (summed(table, groups, job.workers) for table in counts)
-    alpha = min(float(tables.priors.alpha.mean()), 0.1)
+    alpha = min(float(tables.priors.alpha.mean()), _FIRST_ALPHA)
     return by_document, by_word, Priors(np.full(job.k, alpha), tables.priors.beta)

@@ -38,10 +38,15 @@ class LdaParams(Params):
         le=100,
         description="How firmly seed words hold a topic: its prior count over an average topic's size.",
     )
+    cluster_start: bool = Field(
+        False,
+        description="Also fit from k-means clusters, and keep that fit unless the other is clearly likelier. "
+        "It takes twice as long, and has no effect with seed words.",
+    )
     tolerance: Annotated[float, Field(gt=0, lt=1)] | Literal["auto"] = Field(
         "auto",
         description="Stop when a pass moves less than this share of the tokens between topics. "
-        "`auto` goes from 0.003 on small data to 0.012 on large.",
+        "`auto` goes from 0.003 on small data to 0.02 on large.",
     )
     max_passes: int = Field(200, ge=5, description="Stop after this many passes of CVB0, with a note.")
     sweeps: int = Field(500, ge=1, description="The number of Gibbs sweeps. The later half is averaged.")

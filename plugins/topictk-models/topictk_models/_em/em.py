@@ -24,8 +24,10 @@ class Start:
     beta: float
 
     @classmethod
-    def of(cls, task: Task[Any], alpha: float | str = "auto") -> "Start":
-        lda = task.start_from("lda", share=_START_SHARE, alpha=alpha, beta=task.params.beta)
+    def of(cls, task: Task[Any], alpha: float | str = "auto", *, cluster_start: bool = True) -> "Start":
+        lda = task.start_from(
+            "lda", share=_START_SHARE, alpha=alpha, beta=task.params.beta, cluster_start=cluster_start
+        )
         theta = np.array(lda.doc_topic, np.float32, order="C")
         return cls(phi_of(lda, task), theta, lda.arrays["alpha"], lda.info["beta"])
 

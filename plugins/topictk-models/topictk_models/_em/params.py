@@ -28,7 +28,7 @@ P = TypeVar("P", bound=AdmixtureParams)
 
 
 class Admixture(Backend[P]):
-    version = "2"
+    version = "3"
     features = "counts"
     accepts = ("counts", "binary")
     starts_from = ("lda",)

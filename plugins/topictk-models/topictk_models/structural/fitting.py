@@ -25,7 +25,7 @@ _CIRCULAR = (
 def fit(task: Task[StructuralParams]) -> Fit:
     params, covariates = task.params, task.covariates
     levels = _levels(task)
-    start = Start.of(task)
+    start = Start.of(task, cluster_start=False)
     posterior = Prevalence(covariates, start.theta, params.shrinkage)
     topics: StaticTopics | VaryingTopics
     if levels:
