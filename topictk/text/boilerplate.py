@@ -44,16 +44,13 @@ class Sentences:
     lengths: Ints
 
     def of_kinds(self, keys: Array) -> "_Copies":
-        """Those whose key is among `keys`, which are in order."""
-        kinds = _positions(keys, self.keys)
-        at = np.flatnonzero(kinds >= 0)
+        """Those whose key is among `keys`."""
+        at, kinds = _matches(keys, self.keys)
         sizes = self.stops[at] - self.starts[at]
         places = np.arange(sizes.sum()) + np.repeat(self.starts[at] - (np.cumsum(sizes) - sizes), sizes)
         words = self.block.values[places]
-        kept = np.flatnonzero(words)
-        return _Copies(
-            self, at, kinds[at], places[kept], words[kept], np.repeat(np.arange(len(at)), sizes)[kept]
-        )
+        kept = np.flatnonzero(words != GAP)
+        return _Copies(self, at, kinds, places[kept], words[kept], np.repeat(np.arange(len(at)), sizes)[kept])
 
 
 @dataclass(frozen=True)
@@ -70,7 +67,7 @@ class _Copies:
 
     def listed(self, fixed: Ints) -> Bools:
         """For each word, whether `fixed`, which is in order, has it as kind << 32 | word."""
-        pairs = self.kinds[self.owners].astype(np.int64) << 32 | self.words
+        pairs = self.kinds[self.owners] << 32 | self.words
         return np.asarray(np.append(fixed, -1)[np.searchsorted(fixed, pairs)] == pairs)
 
 
@@ -127,8 +124,9 @@ def strip_boilerplate(
     if not listed:
         return 0
     bounds = np.cumsum([0, *map(len, listed)])
-    every = np.concatenate(listed).astype(np.int32)
-    keys, kinds = np.unique(_endings(every, bounds)[0], return_inverse=True)
+    every, opens = np.concatenate(listed).astype(np.int32), np.zeros(bounds[-1], bool)
+    opens[bounds[:-1]] = True
+    keys, kinds = np.unique(_sentences(Ragged(every, bounds), opens)[3], return_inverse=True)
     fixed = np.sort(np.repeat(kinds.astype(np.int64), np.diff(bounds)) << 32 | every)
     meaningful, protected = ~stream.stop_words(rules), stream.among(rules.protected)
     stripped = 0
@@ -152,47 +150,41 @@ def strip_boilerplate(
 
 def sentences_of(stream: Stream) -> Iterator[Sentences]:
     for (_, block), breaks in zip(stream, stream.breaks, strict=True):
-        bounds = np.append(np.flatnonzero(breaks >= NEW_SENTENCE), len(breaks))
-        keys, lengths = _endings(block.values, bounds)
-        at = np.flatnonzero(lengths)
-        rows = np.repeat(np.arange(len(block), dtype=np.int32), np.diff(bounds.searchsorted(block.offsets)))
-        bounds = bounds.astype(np.int32)
-        yield Sentences(block, bounds[at], bounds[at + 1], rows[at], keys[at], lengths[at])
+        yield Sentences(block, *_sentences(block, breaks >= NEW_SENTENCE))
 
 
-def _endings(words: Ints, bounds: Ints) -> tuple[Array, Ints]:
-    keys, lengths = np.empty(len(bounds) - 1, np.uint64), np.empty(len(bounds) - 1, np.int32)
-    sums, places = np.empty(len(words) + 1, np.uint64), np.empty(len(words) + 1, np.int32)
-    kernels.endings(words, bounds, _POWERS, sums, places, keys, lengths)
-    return keys, lengths
+def _sentences(block: Ragged, opens: Bools) -> tuple[Ints, Ints, Ints, Array, Ints]:
+    """The fields of `Sentences`, given the places that open one."""
+    bounds, size = np.append(np.flatnonzero(opens), len(opens)), len(block.values) + 1
+    sums, places = np.empty(size, np.uint64), np.empty(size, np.int32)
+    keys, table = np.empty(len(bounds), np.uint64), np.empty((4, len(bounds)), np.int32)
+    found = kernels.endings(block.values, block.offsets, bounds, _POWERS, sums, places, keys, table)
+    starts, stops, rows, lengths = table[:, :found]
+    return starts, stops, rows, keys[:found], lengths
 
 
-def _positions(ordered: Array, keys: Array) -> Ints:
-    """Where each key is in `ordered`, or -1."""
-    # Few are, and the keys are hashes, so their low bits rule out most without a search.
-    low = np.zeros(1 << 16, bool)
-    low[ordered.view(np.int64) & 0xFFFF] = True
-    positions, maybe = (
-        np.full(len(keys), -1, np.int32),
-        np.flatnonzero(low.take(keys.view(np.int64) & 0xFFFF)),
+def _matches(wanted: Array, keys: Array) -> tuple[Ints, Ints]:
+    """The places of the keys that are `wanted`, and their positions there."""
+    table, (places, kinds) = (
+        np.full(32 << len(wanted).bit_length(), -1, np.int32),
+        np.empty((2, len(keys)), np.int64),
     )
-    at = np.minimum(np.searchsorted(ordered, keys[maybe]), len(ordered) - 1)
-    positions[maybe] = np.where(ordered[at] == keys[maybe], at, -1)
-    return positions
+    found = kernels.matches(keys, wanted, table, places, kinds)
+    return places[:found].copy(), kinds[:found].copy()
 
 
 def _repeated(blocks: list[Sentences], copies: Ints, least: float) -> tuple[Array, Ints]:
     """The keys that `least` different rows hold, in order, and how many hold each. Duplicates count once."""
-    every, step = np.sort(np.concatenate([found.keys for found in blocks])), math.ceil(least) - 1
+    every, step = np.concatenate([found.keys for found in blocks]), math.ceil(least) - 1
+    every.sort()
     keys = np.unique(every[step:][every[step:] == every[: max(len(every) - step, 0)]])
     if not len(keys):
         return keys, np.zeros(0, np.int64)
     contents = np.where(copies < 0, np.arange(len(copies)), copies)
     pairs, first = [], 0
     for found in blocks:
-        kinds = _positions(keys, found.keys)
-        at = np.flatnonzero(kinds >= 0)
-        pairs.append(kinds[at].astype(np.int64) << 32 | contents[first:][found.rows[at]])
+        at, kinds = _matches(keys, found.keys)
+        pairs.append(kinds << 32 | contents[first:][found.rows[at]])
         first += len(found.block)
     held = np.sort(np.concatenate(pairs))
     holders = np.bincount(held[np.diff(held, prepend=-1) > 0] >> 32, minlength=len(keys))
@@ -209,7 +201,7 @@ def _fixed_words(repeats: list[_Copies], seen: Ints) -> tuple[Ints, Ints]:
         words, owners = found.words, found.owners
         from_end = np.cumsum(np.bincount(owners))[owners] - np.arange(len(owners))
         once = np.unique(owners << 32 | words, return_index=True)[1]
-        pairs = found.kinds[owners[once]].astype(np.int64) << 32 | words[once]
+        pairs = found.kinds[owners[once]] << 32 | words[once]
         parts.append(_merged(np.stack([pairs, np.ones_like(pairs), from_end[once]])))
     pairs, copies, distances = _merged(np.concatenate(parts, axis=1))
     kept = copies >= _NEARLY_ALWAYS * seen[pairs >> 32]

@@ -55,7 +55,7 @@ def detect(sample: Sample) -> list[Found]:
             continue
         counts = _counts(sample, members)
         sure = mean(sureness[at] for at in members if at < len(sureness)) >= _SURE
-        frequent = () if sure and code in LISTED else frequent_words([sample.words(at) for at in members])
+        frequent = () if sure and code in LISTED else frequent_words(sample.words(members))
         own = function_words(code).every or frozenset(frequent)
         relative = max(listed, key=lambda other: _coverage(counts, listed[other]), default=None)
         known = frozenset().union(*listed.values())
@@ -71,7 +71,7 @@ def detect(sample: Sample) -> list[Found]:
         elif code != "en":  # that would be keywords
             strays += members
     if sample.size(strays) >= 0.2 * asked:
-        frequent, counts = frequent_words([sample.words(at) for at in strays]), _counts(sample, strays)
+        frequent, counts = frequent_words(sample.words(strays)), _counts(sample, strays)
         if _coverage(counts, set(frequent).difference(*listed.values())) >= 1.5 * _LEAST_COVERAGE:
             sizes[UNKNOWN], found[UNKNOWN] = sample.size(strays), frequent
     return [Found(code, size / sizes.total(), found[code]) for code, size in sizes.most_common()]
@@ -85,7 +85,7 @@ def given(sample: Sample, codes: Sequence[str]) -> list[Found]:
         if members and len(codes) > 1:
             groups = _by_language(sample)[0]
             members = chain.from_iterable(groups[own] for own in groups if own == code or own not in codes)
-        found.append(Found(code, 1 / len(codes), frequent_words([sample.words(at) for at in members])))
+        found.append(Found(code, 1 / len(codes), frequent_words(sample.words(members))))
     return found
 
 
@@ -154,11 +154,11 @@ def _window(sample: Sample, at: int) -> str:
     text = blank_markup(sample.text(at, _READ_BYTES))
     start = at * 7919 % max(len(text) - _WINDOW, 1)
     window = " ".join(blank_addresses(text[start : start + _WINDOW]).split())
-    return window if 2 * len(window) > min(len(text), _WINDOW) else " ".join(sample.words(at))[:_WINDOW]
+    return window if 2 * len(window) > min(len(text), _WINDOW) else " ".join(sample.words([at])[0])[:_WINDOW]
 
 
 def _counts(sample: Sample, members: list[int]) -> Counter[str]:
-    return Counter(chain.from_iterable(map(sample.words, sorted(members)[:_FIRST_ROWS])))
+    return Counter(chain.from_iterable(sample.words(sorted(members)[:_FIRST_ROWS])))
 
 
 def _coverage(counts: Counter[str], words: Collection[str]) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from zlib import crc32
 
 import numpy as np
@@ -26,8 +27,11 @@ class Sample:
     """How many rows each stands for. If all rows are drawn, that is its copies."""
     tokens: list[Ints]
 
-    def words(self, at: int) -> list[str]:
-        return self.reading.numbers.words(self.tokens[at].compress(self.tokens[at]))
+    def words(self, members: Iterable[int]) -> list[list[str]]:
+        rows = [self.tokens[at] for at in members]
+        words = self.reading.numbers.words(np.concatenate(rows)) if rows else []
+        bounds = accumulate(map(len, rows), initial=0)
+        return [list(filter(None, words[start:stop])) for start, stop in pairwise(bounds)]
 
     def size(self, members: Iterable[int]) -> int:
         return sum(self.weights[at] for at in members)

@@ -20,7 +20,7 @@ from topictk.text.tokenize import byte_kernels, cues
 from topictk.text.tokenize.lexicon import Lexicon
 from topictk.text.tokenize.markup import has_entity
 from topictk.text.tokenize.passages import even_cuts, passage_cuts
-from topictk.text.tokenize.spellings import Spellings
+from topictk.text.tokenize.spellings import Spellings, from_each_byte
 from topictk.text.tokenize.splitting import GIVEN, Splitter, quoted
 
 Document: TypeAlias = str | Sequence[str]
@@ -122,11 +122,12 @@ def _rows(
     batch: list[str | list[str]], passages: int | None, splitter: Splitter
 ) -> tuple[Texts, list[bytes], Ints]:
     """The rows as they were written, and as the scan takes them, and the document that each comes from."""
-    encoded = [_utf8(text if isinstance(text, str) else " ".join(text)) for text in batch]
-    written, found = _texts(encoded), np.empty(len(batch), np.int32)
-    byte_kernels.cues_in(written.values, written.offsets, splitter.cue_windows, found)
+    texts = (text if isinstance(text, str) else " ".join(text) for text in batch)
+    encoded = [text.encode("utf-8", "replace") for text in texts]
+    written = _texts(encoded)
+    found = _cues(written, splitter).tolist()
     if passages is None:
-        for at, (document, needs) in enumerate(zip(batch, found.tolist(), strict=True)):
+        for at, (document, needs) in enumerate(zip(batch, found, strict=True)):
             if needs or splitter.needs_no_cue or not isinstance(document, str):
                 [(_, prepared)] = _pieces(document, needs, None, splitter)
                 if prepared is not document:
@@ -134,11 +135,20 @@ def _rows(
         return written, encoded, np.arange(len(batch))
     rows = [
         (at, _utf8(text), _utf8(prepared))
-        for at, (document, needs) in enumerate(zip(batch, found.tolist(), strict=True))
+        for at, (document, needs) in enumerate(zip(batch, found, strict=True))
         for text, prepared in _pieces(document, needs, passages, splitter)
     ]
-    owners, texts, scanned = zip(*rows, strict=True)
-    return _texts(texts), list(scanned), np.array(owners)
+    owners, passed, scanned = zip(*rows, strict=True)
+    return _texts(passed), list(scanned), np.array(owners)
+
+
+def _cues(texts: Texts, splitter: Splitter) -> Ints:
+    (pairs, windows), size = splitter.cue_tables, len(texts.values)
+    marks, found = np.zeros(size // 8 + 1, np.uint64), np.zeros(len(texts), np.int32)
+    text = np.append(texts.values, np.uint8(ord(" ")))
+    byte_kernels.look_up(from_each_byte(text, np.uint16), pairs, marks.view(np.uint8))
+    byte_kernels.cues_in(text, texts.offsets, marks, windows, found)
+    return found
 
 
 def _pieces(

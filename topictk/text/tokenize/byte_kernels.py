@@ -31,29 +31,31 @@ _FIRST_BYTES = np.array(
 
 
 @kernel
-def cues_in(text: Array, offsets: Array, windows: Array, out: Array) -> None:
-    """Each row's cues. `windows[place, byte]` has the cues that allow the byte there, for 8 places."""
-    firsts, seconds = windows[BEFORE - 1], windows[BEFORE]
-    for row in range(len(out)):
-        start, stop = offsets[row], offsets[row + 1]
-        found, allowed = 0, firsts[32]
-        for at in range(np.uint64(start), np.uint64(stop)):
-            byte = text[at]
-            if allowed & seconds[byte]:
-                cues = np.int64(allowed & seconds[byte]) & ~found
-                for place in range(8 if cues else 0):
-                    near = np.int64(at) + place - BEFORE
-                    cues &= windows[place, text[near] if start <= near < stop else 32]
-                found |= cues
-            allowed = firsts[byte]
-        out[row] = found
+def cues_in(text: Array, offsets: Array, marks: Array, windows: Array, out: Array) -> None:
+    """Add each row's cues to `out`. `windows[place, byte]` has the cues that allow the byte there.
+
+    Windows are tried only where `marks`, which comes 8 bytes to a number, has a 1.
+    """
+    row = 0
+    for eighth in range(len(marks)):
+        marked = marks[eighth]
+        while marked:
+            at = 8 * eighth + np.int64(trailing_zeros(marked) // _EIGHT)
+            marked &= marked - _ONE
+            while at >= offsets[row + 1]:
+                row += 1
+            cues = -1
+            for place in range(8):
+                near = at + place - BEFORE
+                cues &= windows[place, text[near] if offsets[row] <= near < offsets[row + 1] else 32]
+            out[row] |= cues
 
 
 @kernel
-def roles_of(pairs: Array, table: Array, roles: Array) -> None:
-    """Each byte's roles, where `pairs[i]` is the 2 bytes from i."""
+def look_up(pairs: Array, table: Array, out: Array) -> None:
+    """Look up each byte with the next, where `pairs[i]` is the 2 bytes from i."""
     for at in range(np.uint64(len(pairs))):
-        roles[at] = table[pairs[at]]
+        out[at] = table[pairs[at]]
 
 
 @kernel
@@ -90,8 +92,11 @@ def cut(text: Array, roles: Array, bounds: Array) -> int:
         edges, touching, inside = chunks ^ before | quotes, quotes & before, chunks >> _LAST
         while edges:
             at = np.uint64(trailing_zeros(edges))
-            bounds[found] = bounds[found + _ONE] = first * _EIGHT + at
-            found += _ONE + (touching >> at & _ONE)
+            bounds[found] = first * _EIGHT + at
+            found += _ONE
+            if touching and touching >> at & _ONE:  # a quote ends the chunk before it
+                bounds[found] = first * _EIGHT + at
+                found += _ONE
             edges &= edges - _ONE
     return int(found >> _ONE)
 

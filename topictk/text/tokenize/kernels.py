@@ -144,12 +144,20 @@ def _mixed(hashed: np.uint64, word: int) -> np.uint64:
 
 @kernel
 def endings(
-    ids: Array, bounds: Array, powers: Array, sums: Array, places: Array, hashes: Array, lengths: Array
-) -> None:
-    """For each run between `bounds`, a hash of its last `len(powers) - 1` ids and its length, without id 0.
+    ids: Array,
+    offsets: Array,
+    bounds: Array,
+    powers: Array,
+    sums: Array,
+    places: Array,
+    hashes: Array,
+    out: Array,
+) -> int:
+    """Hash the last `len(powers) - 1` words of each run between `bounds` that has any. Returns how many do.
 
-    The hash is a polynomial in `powers[1]`, and so the difference of two running `sums`. No loop then ends
-    with a run, which the processor could not foresee. `sums` and `places` are one longer than `ids`.
+    `out` gets their starts, stops, rows and numbers of words, and id 0 is no word. The hash is a polynomial
+    in `powers[1]`, and so the difference of two running `sums`. No loop then ends with a run, which the
+    processor could not foresee. `sums` and `places` are one longer than `ids`.
     """
     size, base = _ZERO, powers[1]
     for at in range(len(ids)):
@@ -158,11 +166,39 @@ def endings(
     places[len(ids)], sums[0], total = size, _ZERO, _ZERO
     for at in range(_ONE, size + _ONE):
         sums[at] = total = total * base + _mixed(sums[at], 0)
+    found, row = _ZERO, 0
     for run in range(len(bounds) - 1):
-        stop = places[bounds[run + 1]]
-        lengths[run] = length = stop - places[bounds[run]]
+        start, stop = bounds[run], bounds[run + 1]
+        while start >= offsets[row + 1]:
+            row += 1
+        end = places[np.uint64(stop)]
+        length = end - places[np.uint64(start)]
         last = min(length, len(powers) - 1)
-        hashes[run] = sums[stop] - sums[stop - last] * powers[last]
+        hashes[found] = sums[np.uint64(end)] - sums[np.uint64(end - last)] * powers[np.uint64(last)]
+        out[0, found], out[1, found], out[2, found], out[3, found] = start, stop, row, length
+        found += np.uint64(length > 0)
+    return int(found)
+
+
+@kernel
+def matches(keys: Array, wanted: Array, table: Array, places: Array, kinds: Array) -> int:
+    """Write the places of the hashes that are `wanted`, and their positions there. Returns how many.
+
+    `table` comes full of -1, and its length is a power of two, far more than `wanted` has.
+    """
+    mask, found = np.uint64(len(table) - 1), 0
+    for kind in range(len(wanted)):
+        slot = wanted[kind] >> _HALF & mask
+        while table[slot] >= 0:
+            slot = slot + _ONE & mask
+        table[slot] = kind
+    for at in range(len(keys)):
+        slot = keys[at] >> _HALF & mask
+        while table[slot] >= 0 and wanted[table[slot]] != keys[at]:
+            slot = slot + _ONE & mask
+        places[found], kinds[found] = at, table[slot]
+        found += table[slot] >= 0
+    return found
 
 
 @kernel

@@ -17,10 +17,11 @@ from topictk.text.tokenize.words import LONGEST_WORD, TokenFinder, WordRules, as
 
 _CLOSED = re.compile(r"[.!?…。！？：؟।（）【】][”’»」]?$")
 
-_ASCII_LETTER, _DIGIT, _PUNCTUATION, _NOT_ASCII, _QUOTE, _ZERO, _FITS = (1 << bit for bit in range(7))
+_ASCII_LETTER, _JOINER, _PUNCTUATION, _NOT_ASCII, _QUOTE, _ZERO, _FITS = (1 << bit for bit in range(7))
 _TRAITS = np.array([_ZERO, _QUOTE, _QUOTE] + [_PUNCTUATION] * 125 + [_NOT_ASCII] * 128, np.uint8)
+_TRAITS[list(b"-_&+#")] = _JOINER  # the word rules leave these in a token
 _TRAITS[ord("a") : ord("z") + 1] = _ASCII_LETTER
-_TRAITS[ord("0") : ord("9") + 1] = _DIGIT
+_TRAITS[ord("0") : ord("9") + 1] = 0
 
 
 class _Way(IntEnum):
@@ -35,15 +36,15 @@ class _Way(IntEnum):
 
 
 @cache
-def _ways(keep_numbers: bool) -> Array:
+def _ways(keep_numbers: bool, are_tokens: bool) -> Array:
     """The way for each union of traits."""
-    traits = np.arange(2 * _FITS)
+    traits = np.arange(2 * _FITS) & ~(_JOINER * are_tokens)
     tests = {
         _Way.NEXT_CHUNK: traits & _ZERO > 0,
         _Way.QUOTED: traits & _QUOTE > 0,
         _Way.UNICODE: traits & _NOT_ASCII > 0,
-        _Way.WORD: traits & ~_DIGIT == _ASCII_LETTER | _FITS,
-        _Way.NOTHING: (traits == 0) | (traits & _ASCII_LETTER == 0) & (not keep_numbers),
+        _Way.WORD: traits == _ASCII_LETTER | _FITS,
+        _Way.NOTHING: (traits & ~_ASCII_LETTER == 0) | (traits & _ASCII_LETTER == 0) & (not keep_numbers),
     }
     return np.select(list(tests.values()), list(tests), _Way.ASCII).astype(np.uint8)
 
@@ -89,7 +90,7 @@ class Lexicon:
         if len(self._scratch) < 2 * size:
             self._scratch = np.empty(3 * size, np.int32)
         bounds, roles = self._scratch, np.zeros(size, np.uint8)
-        kernels.roles_of(from_each_byte(text, np.uint16), _roles(), roles)
+        kernels.look_up(from_each_byte(text, np.uint16), _roles(), roles)
         count = kernels.cut(text.view(np.uint64), roles.view(np.uint64), bounds)
         between = np.empty(count, np.uint8)
         kernels.breaks_between(from_each_byte(roles, np.uint64), bounds, between)
@@ -104,7 +105,7 @@ class Lexicon:
 
     def _learn(self, chunks: Slices) -> None:
         """Find the words of new chunks."""
-        ways, meanings = self._plain(chunks)
+        ways, meanings = self._plain(chunks, are_tokens=False)
         for way in (_Way.QUOTED, _Way.ASCII, _Way.UNICODE):
             if len(some := np.flatnonzero(ways == way)):
                 meanings[some] = (
@@ -114,13 +115,13 @@ class Lexicon:
                 )
         self._meanings.frombytes(meanings.tobytes())
 
-    def _plain(self, strings: Slices) -> tuple[Array, Ints]:
+    def _plain(self, strings: Slices, are_tokens: bool) -> tuple[Array, Ints]:
         """Each string's way, and its number if it is a word as it stands."""
         lengths = strings.lengths()
         traits, numbers = np.empty(len(lengths), np.uint8), np.full(len(lengths), GAP, np.int32)
         kernels.traits_of(strings.text, strings.bounds, _TRAITS, traits)
         traits |= np.uint8(_FITS) * ((self._rules.min_length <= lengths) & (lengths <= LONGEST_WORD))
-        ways = _ways(self._rules.keep_numbers).take(traits)
+        ways = _ways(self._rules.keep_numbers, are_tokens).take(traits)
         plain = np.flatnonzero(ways == _Way.WORD)
         numbers[plain] = self.numbers.add(strings.take(plain))
         return ways, numbers
@@ -133,7 +134,7 @@ class Lexicon:
         """The meanings of chunks that may hold any number of words."""
         joined = "\0" + chunks.decoded()[:-1]
         tokens = Slices.of(self._tokens(blank_addresses(joined) if self._addresses else joined), " ")
-        ways, found = self._plain(tokens)
+        ways, found = self._plain(tokens, are_tokens=True)
         others = np.flatnonzero((ways == _Way.ASCII) | (ways == _Way.UNICODE))
         written = tokens.take(others).strings()
         words = {token: self._rules.word(token) for token in set(written)}

@@ -62,8 +62,8 @@ def blank_markup(text: str, needs: int = cues.ANY) -> str:
     """`text` with entities decoded, and with spaces in place of tags and URLs."""
     if needs & cues.ENTITY:
         text = _ENTITY.sub(_decoded, text)
-    if needs & cues.TAG and _MAYBE_TAG.search(text):
-        text = _HTML.sub(_blank_tag, text)
+    if needs & cues.TAG and (first := _MAYBE_TAG.search(text)):
+        text = text[: first.start()] + _HTML.sub(_blank_tag, text[first.start() :])
     if needs & cues.SCHEME:
         text = _blank(text, _SCHEME, _LETTERS)
     return _blank(text, _PATH, _NAME_CHARACTERS) if needs & cues.PATH else text

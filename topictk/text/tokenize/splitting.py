@@ -61,7 +61,7 @@ class Splitter:
         self._acronyms = [(word, re.compile(_ACRONYM.format(word))) for word in recipe.acronyms]
         self.rules = WordRules(settings.min_length, settings.keep_numbers, recipe.acronyms)
         self.finder = token_finder(recipe.reads_symbols, recipe.whole_words)
-        self.cue_windows = cues.windows(recipe.acronyms)
+        self.cue_tables = cues.tables(recipe.acronyms)
         # A stop entry that is not one word, such as "et al.", has to be found before the text is split.
         phrases = [] if tokenizer else [entry for entry in recipe.own_stop_words if not self._is_word(entry)]
         self._protected = {protected_form(entry) for entry in recipe.protected_words}

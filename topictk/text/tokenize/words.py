@@ -73,7 +73,10 @@ class TokenFinder:
         pattern = f"(?x)(%s|{mark})" if symbols else rf"(?x)(%s|\0)|{mark}"
         self._any = regex.compile(pattern % _word_pattern(rf"[^\P{{L}}{UNSPACED}]", INSIDE, whole))
         # Faster, and more so where it first tries a word that no other rule can touch.
-        plain = r"\0|[a-zA-Z\d]++(?![-.,&+\#_'`])|" + _word_pattern("[a-zA-Z]", "[a-zA-Z0-9]", whole)
+        prefixes = "".join(rf"(?<!{prefix})" for prefix in _PREFIXES.split("|") if len(prefix) > 3)
+        plain = rf"""\0 | [a-zA-Z\d]++(?![-.,&+\#_'`]) | [a-z\d]{{3,}}+(?=[&+\#]|\.[a-ik-mo-z])
+            | [a-z]{{4,}}+(?:(?=-[a-z]){prefixes}|'s(?![-.\w'`]))
+            | {_word_pattern("[a-zA-Z]", "[a-zA-Z0-9]", whole)}"""
         self._ascii = re.compile(pattern % plain, re.ASCII)
 
     def tokens(self, text: str) -> list[str]:
