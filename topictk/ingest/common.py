@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import TypeAlias
 
 from topictk.core.corpus import CorpusRecord, Documents
@@ -13,7 +14,7 @@ from topictk.ingest.settings import CorpusSettings
 from topictk.numerics.threads import Workers
 from topictk.readers.files import limits
 from topictk.readers.rows.stream import Rows
-from topictk.readers.values.cells import Column, Unreadable, as_document
+from topictk.readers.values.cells import Column, Unreadable, as_documents
 from topictk.readers.values.column_names import ABSTRACTS, fold
 
 Tokenize: TypeAlias = Callable[[Iterable[str]], CorpusRecord]
@@ -47,24 +48,30 @@ def text_record(rows: Rows, collector: Collector, columns: list[str], tokenize: 
     problems: dict[int, str] = {}
     is_abstract = fold(columns[-1]) in ABSTRACTS
 
-    def texts() -> Iterator[str]:
-        position = -1
-        for position, cells in enumerate(collector.stream(columns)):
-            if isinstance(cells[0], Unreadable):
-                problems[position] = cells[0].status
-            text = as_document(cells)
-            if len(text) > limits.DOCUMENT:
-                raise limits.too_long(collector.place(position))
-            # Databases end abstracts with the publisher's notice, whose words would make a topic.
-            end = max(len(text) - _NOTICE_SEARCHED, 0)
-            if is_abstract and _NOTICE_HINT.search(text, end) and (notice := _NOTICE.search(text, end)):
-                rows.session.note("Copyright notices at the ends of abstracts were left out.")
-                text = text[: notice.start()].rstrip()
-            yield text
-        if len(problems) == position + 1:
+    def without_notice(text: str) -> str:
+        """Databases end abstracts with the publisher's notice, whose words would make a topic."""
+        end = max(len(text) - _NOTICE_SEARCHED, 0)
+        if _NOTICE_HINT.search(text, end) and (notice := _NOTICE.search(text, end)):
+            rows.session.note("Copyright notices at the ends of abstracts were left out.")
+            return text[: notice.start()].rstrip()
+        return text
+
+    def stretches() -> Iterator[Iterable[str]]:
+        done = 0
+        for count, cells in collector.stretches(columns):
+            if Unreadable in set(map(type, cells[0])):
+                numbered = enumerate(cells[0], done)
+                problems.update({at: cell.status for at, cell in numbered if isinstance(cell, Unreadable)})
+            texts = as_documents(cells)
+            if max(map(len, texts)) > limits.DOCUMENT:
+                first = next(at for at, text in enumerate(texts, done) if len(text) > limits.DOCUMENT)
+                raise limits.too_long(collector.place(first))
+            done += count
+            yield map(without_notice, texts) if is_abstract else texts
+        if len(problems) == done:
             raise InputError(f"No file has text that can be read. {rows.session.notes[-1]}")
 
-    record = tokenize(texts())
+    record = tokenize(chain.from_iterable(stretches()))
     return replace(
         record, documents=replace(record.documents, problems={**record.documents.problems, **problems})
     )

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import compress, islice
-from operator import itemgetter
+from itertools import compress
 from pathlib import Path
 from typing import Self
 
@@ -21,13 +20,11 @@ from topictk.ingest.vectors import as_vector
 from topictk.ingest.where import matching_rows, with_filtered
 from topictk.numerics.arrays import Bools, Ints
 from topictk.readers.files.source import Session
-from topictk.readers.rows.stream import Rows
+from topictk.readers.rows.stream import Columns, Rows, by_row
 from topictk.readers.values.categories import categories
 from topictk.readers.values.cells import Column, as_id, as_ids, some
 from topictk.readers.values.dates import Order, read_times
 from topictk.readers.values.numbers import Mark
-
-_ROWS_AT_ONCE = 512
 
 
 @dataclass(frozen=True)
@@ -148,12 +145,19 @@ class Collector:
         return self._id is not None or self._table is not None
 
     def stream(self, columns: Sequence[str]) -> Iterator[Sequence[object]]:
+        return by_row(self.stretches(columns))
+
+    def stretches(self, names: Sequence[str]) -> Iterator[Columns]:
+        """As `Rows.stretches`, of the kept rows."""
         if self.kept is None:
-            yield from self._every_row(columns)
+            yield from self._every_row(names)
             return
-        rows = self._every_row(columns)
-        yield from compress(islice(rows, len(self.kept)), self.kept.tolist())
-        if next(rows, None) is not None or len(self._rows or ()) != len(self.kept):
+        done = 0
+        for count, columns in self._every_row(names):
+            kept, done = self.kept[done : done + count].tolist(), done + count
+            if any(kept):
+                yield sum(kept), [list(compress(cells, kept)) for cells in columns]
+        if done != len(self.kept):
             raise InputError("The documents changed while they were being read. Run it again.")
 
     def place(self, position: int) -> str:
@@ -164,7 +168,7 @@ class Collector:
     def matching(self, count: int = 0) -> Bools:
         """Read only what `corpus.where` asks about, and say which rows it keeps."""
         if self._rows is not None:
-            count = sum(1 for _ in self.stream([]))
+            count = sum(rows for rows, _ in self.stretches([]))
         return matching_rows(self._columns(count, [])[1], self._settings)
 
     def restored(self, record: CorpusRecord) -> CorpusRecord:
@@ -173,29 +177,19 @@ class Collector:
             return record
         return with_filtered(record, self._every_id, self.kept, self._settings)
 
-    def _every_row(self, columns: Sequence[str]) -> Iterator[Sequence[object]]:
+    def _every_row(self, columns: Sequence[str]) -> Iterator[Columns]:
         assert self._rows is not None
         width, vectors = len(columns), self._spelled.get(self._settings.vectors_column or "")
         ids = RaggedSpool(np.uint8, self._spool)
         coders = {name: Coder[object]() for name in self._cells}
-        waiting: list[Sequence[object]] = []
-
-        def keep() -> None:
-            for position, (name, coder) in enumerate(coders.items()):
-                cells = list(map(itemgetter(position), waiting))
+        for count, found in self._rows.stretches([*columns, *self._cells]):
+            for (name, coder), cells in zip(coders.items(), found[width:], strict=True):
                 if name == self._plain_id:
                     ids.extend(Texts.of(as_ids(cells)))
                 else:
                     # As Python's lists, vectors would take eight times the memory.
                     coder.extend(list(map(as_vector, cells)) if name == vectors else cells)
-            waiting.clear()
-
-        for cells in self._rows.select([*columns, *self._cells]):
-            waiting.append(cells[width:])
-            if len(waiting) == _ROWS_AT_ONCE:
-                keep()
-            yield cells[:width]
-        keep()
+            yield count, found[:width]
         self._cells = {name: coder.finish() for name, coder in coders.items()}
         if self._plain_id is not None:
             self._cells[self._plain_id] = Strings(ids.finish(Texts))

@@ -11,7 +11,7 @@ from topictk.readers.values.column_names import USUAL, asked_for, fold
 from topictk.readers.values.usual_names import is_usual_name
 
 # Not strict: a raw tab or line break inside a string has only one reading.
-_decode = json.JSONDecoder(strict=False, parse_float=Written).decode
+_DECODER = json.JSONDecoder(strict=False, parse_float=Written)
 
 
 class JsonLines(Reader):
@@ -28,10 +28,17 @@ class JsonLines(Reader):
         return not re.match(r"\[\s*[{\n]", head)
 
     def read(self, source: Source) -> Iterator[Mapping[str, object]]:
+        scan = _DECODER.scan_once  # type: ignore[attr-defined]
         for number, line in enumerate(source.lines(), 1):
-            if line and not line.isspace():
+            try:  # A line that is just its value takes half the time this way.
+                value, end = scan(line, 0)
+            except (StopIteration, ValueError, RecursionError):
+                end = -1
+            if end != len(line):
+                if not line or line.isspace():
+                    continue
                 value = _parse(line, source.name, number)
-                yield value if isinstance(value, dict) else _record(value, f"{source.name}, line {number}")
+            yield value if isinstance(value, dict) else _record(value, f"{source.name}, line {number}")
 
 
 class Json(Reader):
@@ -49,7 +56,7 @@ class Json(Reader):
 
 def _parse(text: str, file: str, first_line: int) -> object:
     try:
-        return _decode(text)
+        return _DECODER.decode(text)
     except json.JSONDecodeError as error:
         place = f"{file}, line {first_line + error.lineno - 1}, character {error.colno}"
         raise InputError(

@@ -4,6 +4,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
+from operator import itemgetter
 from typing import Protocol, TypeAlias
 
 from topictk.core.errors import InputError
@@ -18,11 +19,14 @@ from topictk.readers.values.numbers import is_number
 from topictk.readers.values.usual_names import is_usual_name
 
 SAMPLE = 200
+_STRETCH_ROWS, _STRETCH_CHARACTERS = 400, 1 << 16
 _MOST_BLANK_ABOVE = 10_000
 _NO_CONTENT = ("```", "```csv", "```tsv", "\x1a")
 """A pasted code fence, and the mark with which `copy` on Windows ends the files that it joins."""
 
 Numbered: TypeAlias = tuple[int, Sequence[object]]
+Stretch: TypeAlias = tuple[Sequence[int], list[list[object]]]
+"""Some rows' numbers, and their cells by column. Rows go on in stretches, as a call for each is slow."""
 
 
 class Sheet(Protocol):
@@ -37,8 +41,8 @@ class Sheet(Protocol):
     sample: list[Sequence[object]]
     """The first rows, each as wide as `columns`."""
 
-    def select(self, chosen: Sequence[int]) -> Iterator[Numbered]:
-        """Each row's number and chosen cells. It is called once."""
+    def select(self, chosen: Sequence[int]) -> Iterator[Stretch]:
+        """The chosen columns. It is called once."""
 
 
 class CellSheet:
@@ -62,7 +66,7 @@ class CellSheet:
             [*row[:width], *[None] * (width - len(row))] for _, row in self._first if not _blank(row)
         ]
 
-    def select(self, chosen: Sequence[int]) -> Iterator[Numbered]:
+    def select(self, chosen: Sequence[int]) -> Iterator[Stretch]:
         if shifted := [self.columns[i] for i in chosen if i in self.doubtful]:
             raise InputError(
                 f"{self.name}: most rows have one more cell than the header, and it may come before "
@@ -71,7 +75,10 @@ class CellSheet:
             )
         rows = chain(self._first, self._rows)
         whole = self._at_full_width(rows) if self.laid_out else rows
-        return ((number, [row[i] for i in chosen]) for number, row in whole)
+        at_once = rows_at_once(self.sample)
+        while some_rows := list(islice(whole, at_once)):
+            numbers, cells = zip(*some_rows, strict=True)
+            yield numbers, [list(map(itemgetter(i), cells)) for i in chosen]
 
     def _note(self, sentence: str) -> None:
         self._session.note(sentence, self.name)
@@ -212,6 +219,12 @@ class CellSheet:
             f"({some(self.columns)}), so the last would be lost. "
             "Quote a text that holds the separator, or set corpus.separator or corpus.header."
         )
+
+
+def rows_at_once(sample: list[Sequence[object]]) -> int:
+    """How many rows like these make a stretch."""
+    characters = sum(len(cell) for row in sample for cell in row if isinstance(cell, str))
+    return min(1 + _STRETCH_CHARACTERS * len(sample) // (characters + 1), _STRETCH_ROWS)
 
 
 def _blank(row: Sequence[object]) -> bool:

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from topictk.core.errors import PluginError
 from topictk.core.reader import Source
-from topictk.readers.rows.from_cells import SAMPLE, Numbered
+from topictk.readers.rows.from_cells import SAMPLE, Stretch, rows_at_once
 from topictk.readers.values.cells import clean
 from topictk.readers.values.column_names import positions
 
@@ -33,10 +33,12 @@ class RecordSheet:
             [_at(record, path) for path in self._paths] for record in self._first
         ]
 
-    def select(self, chosen: Sequence[int]) -> Iterator[Numbered]:
+    def select(self, chosen: Sequence[int]) -> Iterator[Stretch]:
         paths = [self._paths[i] for i in chosen]
-        for number, record in enumerate(chain(self._first, self._records), 1):
-            yield number, [record.get(path[0]) if len(path) == 1 else _at(record, path) for path in paths]
+        records, first, at_once = chain(self._first, self._records), 1, rows_at_once(self.sample)
+        while some := list(islice(records, at_once)):
+            yield range(first, first + len(some)), [_column(some, path) for path in paths]
+            first += len(some)
 
     def _find_columns(self, records: Iterable[object]) -> None:
         paths: dict[tuple[str, ...], None] = {}
@@ -65,6 +67,11 @@ def _paths(record: Record, above: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
             yield from _paths(value, (*above, key))
         else:
             yield (*above, key)
+
+
+def _column(records: list[Record], path: tuple[str, ...]) -> list[object]:
+    key, *inner = path
+    return [_at(record, path) for record in records] if inner else [record.get(key) for record in records]
 
 
 def _at(value: object, path: tuple[str, ...]) -> object:

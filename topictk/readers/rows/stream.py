@@ -2,15 +2,19 @@
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, repeat
 from pathlib import PurePosixPath
+from typing import TypeAlias
 
 from topictk.core.errors import InputError
 from topictk.readers.files.source import Session
 from topictk.readers.rows.from_cells import Sheet
 from topictk.readers.rows.from_records import RecordSheet
 from topictk.readers.values import column_names
+
+Columns: TypeAlias = tuple[int, list[list[object]]]
+"""A number of rows, and their cells in each column."""
 
 
 class Rows:
@@ -49,7 +53,11 @@ class Rows:
         return self.columns[at] if self.columns.count(self.columns[at]) == 1 else f"column{at + 1}"
 
     def select(self, wanted: Sequence[str]) -> Iterator[Sequence[object]]:
-        """Each row's cells in these columns. It is called once."""
+        """Each row's cells in these columns. Either this or `stretches` is called, and once."""
+        return by_row(self.stretches(wanted))
+
+    def stretches(self, wanted: Sequence[str]) -> Iterator[Columns]:
+        """The same cells by column, some rows at a time."""
         for sheet in self._sheets:
             yield from self._cells(sheet, wanted)
         if not len(self):
@@ -66,7 +74,7 @@ class Rows:
             numbers = range(1, stop - start + 1) if laid_out else self._numbers[start:stop]
             yield from (f"{file}:{number}" for number in numbers) if self._several else map(str, numbers)
 
-    def _cells(self, sheet: Sheet, wanted: Sequence[str]) -> Iterator[Sequence[object]]:
+    def _cells(self, sheet: Sheet, wanted: Sequence[str]) -> Iterator[Columns]:
         self._starts.append(len(self))
         self._read.append((sheet.name, sheet.unit, sheet.laid_out))
         fixed = self._fixed_cells(sheet, wanted)
@@ -75,13 +83,11 @@ class Rows:
             for i, name in enumerate(wanted)
             if i not in fixed
         ]
-        for number, cells in sheet.select(chosen):
-            self._numbers.append(number)
-            if fixed:
-                cells = list(cells)
-                for i, value in fixed.items():
-                    cells.insert(i, value)
-            yield cells
+        for numbers, columns in sheet.select(chosen):
+            self._numbers.extend(numbers)
+            for i, value in fixed.items():
+                columns.insert(i, [value] * len(numbers))
+            yield len(numbers), columns
 
     def _fixed_cells(self, sheet: Sheet, wanted: Sequence[str]) -> dict[int, object]:
         """The wanted cells that are the same throughout a file, by position."""
@@ -115,6 +121,11 @@ class Rows:
     @staticmethod
     def _find(sheet: Sheet, name: str) -> list[int]:
         return column_names.positions(name, sheet.columns)
+
+
+def by_row(stretches: Iterable[Columns]) -> Iterator[Sequence[object]]:
+    for count, columns in stretches:
+        yield from zip(*columns, strict=True) if columns else repeat((), count)
 
 
 def about_file(name: str) -> dict[str, str | None]:

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self, TypeAlias
+from typing import Self, TypeAlias, cast
 
 import numpy as np
 
@@ -111,6 +111,14 @@ def as_document(cells: Iterable[object]) -> str:
         if len(text) > 30 or text not in NO_TEXT:  # Hashing a long text would cost a pass over it.
             texts.append(text)
     return "\n\n".join(texts)
+
+
+def as_documents(columns: Sequence[Sequence[object]]) -> list[str]:
+    """`as_document` of each row of these columns."""
+    if len(columns) > 1 or set(map(type, columns[0])) != {str}:
+        return list(map(as_document, zip(*columns, strict=True)))
+    texts = map(str.strip, cast(Sequence[str], columns[0]))
+    return [text if len(text) > 30 or text not in NO_TEXT else "" for text in texts]
 
 
 def as_id(cell: object) -> str:
