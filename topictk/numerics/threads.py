@@ -5,9 +5,9 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -17,6 +17,9 @@ from topictk.numerics.arrays import Ints
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_MOST_STREAMED = 4
+"""Each item under way holds its memory, and more threads would only wait for the GIL."""
 
 
 class Stopped(BaseException):
@@ -98,6 +101,37 @@ class Workers:
         if errors:
             raise errors[min(errors)]
         return [results[place] for place in range(len(results))]
+
+    def stream(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """As `map`, for items or results that are too large to hold all at once."""
+        ahead = 0 if self.threads == 1 else min(self.threads, _MOST_STREAMED)
+        return self._in_order(partial(self._pool.submit, work), items, lambda: ahead)
+
+    def spread(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """As `stream`, for a pure function that can be pickled, so that a cluster's workers may take it."""
+        return self.stream(work, items)
+
+    def _in_order(
+        self, start: Callable[[Item], Future[Result]], items: Iterable[Item], slots: Callable[[], int]
+    ) -> Iterator[Result]:
+        under_way: deque[Future[Result]] = deque()
+
+        def first() -> Result:
+            self.progress()
+            while not wait([under_way[0]], 0.2).done:
+                self.progress()
+            return under_way.popleft().result()
+
+        try:
+            for item in items:
+                under_way.append(start(item))
+                while len(under_way) > slots():
+                    yield first()
+            while under_way:
+                yield first()
+        finally:
+            for future in under_way:
+                future.cancel()
 
 
 def _turns(stretches: list[deque[int]], own: int) -> Iterator[int]:

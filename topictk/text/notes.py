@@ -86,3 +86,10 @@ def on_duplicates(copies: int, settings: TextSettings, unit: str) -> list[str]:
         else "Set duplicates: drop to leave them out of the fit."
     )
     return [f"Duplicates, with the same words as an earlier one: {copies:,} of the {unit}. {fate}"]
+
+
+def on_sample(sampled: int, documents: int) -> str:
+    return (
+        f"The rules for the text, such as its phrases, were learned from a sample of {sampled:,} of the "
+        f"{documents:,} documents. The words were counted in all of them."
+    )

@@ -66,7 +66,7 @@ def read(
     with ExitStack() as stack:
         # The file has no name, so it goes when the last map of it does, however the process ends.
         file = stack.enter_context(tempfile.TemporaryFile(dir=spool)) if spool else None
-        for batch in _batches(documents):
+        for batch in checked_batches(documents):
             pretokenised = pretokenised or list in set(map(type, batch))
             written, prepared, owners = _rows(batch, recipe.passages, splitter)
             if file:
@@ -88,7 +88,7 @@ def read(
     return Reading(lexicon.numbers, blocks, breaks, texts, np.frombuffer(parents, np.int32), pretokenised)
 
 
-def _batches(documents: Iterable[Document]) -> Iterator[list[str | list[str]]]:
+def checked_batches(documents: Iterable[Document]) -> Iterator[list[str | list[str]]]:
     """The documents, checked, about a block at a time."""
     batch: list[str | list[str]] = []
     size = 0

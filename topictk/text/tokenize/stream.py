@@ -84,10 +84,7 @@ class Stream:
 
     def copies(self, *, gaps: bool = False) -> Ints:
         """(rows,) int32: the first earlier row with the same fingerprint, or -1."""
-        hashes = self.fingerprints(gaps=gaps)
-        _, firsts, inverse = np.unique(hashes, return_index=True, return_inverse=True)
-        original = firsts[inverse]
-        return np.where((original < np.arange(len(hashes))) & (hashes != 0), original, -1).astype(np.int32)
+        return first_copies(self.fingerprints(gaps=gaps))
 
     def rows_with(self, terms: Bools) -> int:
         """How many rows hold at least one of these terms."""
@@ -195,3 +192,17 @@ class Stream:
         for values, size in ((tokens, offsets[-1]), (indices, indptr[-1]), (data, indptr[-1])):
             values.resize(size, refcheck=False)
         return sp.csr_matrix((data, indices, indptr), shape=(rows, width)), Ragged(tokens, offsets)
+
+
+def first_copies(hashes: Array) -> Ints:
+    """int32: for each hash but 0, the place of the first earlier one that equals it, or -1."""
+    ordered = np.sort(hashes)
+    shared = ordered[1:][(ordered[1:] == ordered[:-1]) & (ordered[1:] != 0)]
+    del ordered
+    copies = np.full(len(hashes), -1, np.int32)
+    if len(shared):
+        rows = np.flatnonzero(shared.take(np.searchsorted(shared, hashes), mode="clip") == hashes)
+        _, firsts, inverse = np.unique(hashes[rows], return_index=True, return_inverse=True)
+        copies[rows] = rows[firsts[inverse]]
+        copies[rows[firsts]] = -1
+    return copies

@@ -41,14 +41,31 @@ def learn_vocabulary(stream: Stream, recipe: Recipe, rules: Terms, counted: Bool
         documents, occurrences = stream.frequencies(counted)
     else:  # the terms are still the words, so a second pass would tell nothing new
         documents, occurrences = documents * ~stopped, occurrences * ~stopped
+    recipe = recipe.model_copy(update={"phrases": tuple(phrases)})
+    is_word = np.arange(len(stream.numbers)) < first_phrase
+    return choose_words(stream, recipe, rules, counted, unit, (documents, occurrences), is_word, stop_words)
+
+
+def choose_words(
+    stream: Stream,
+    recipe: Recipe,
+    rules: Terms,
+    counted: Bools,
+    unit: str,
+    tallies: tuple[Ints, Ints],
+    is_word: Bools,
+    stop_words: list[DroppedWord],
+) -> Vocabulary:
+    """Spell and prune the terms, given `stream.frequencies`. A term that is not a word is a phrase."""
+    settings, rows, (documents, occurrences) = recipe.settings, int(counted.sum()), tallies
     if not documents.any():
         raise InputError("Every word in the documents is a stop word. Set stop_words: none to keep them.")
 
-    shown = np.arange(len(stream.numbers))
+    shown: Ints = np.arange(len(stream.numbers))
     if rules.merges_forms:  # a lemma is readable as it is
-        first = first_phrase if settings.lemmas and any(rules.reducers) else 0
+        readable = is_word & (settings.lemmas and any(rules.reducers))
         shown = _commonest_forms(
-            stream, counted, first, len(recipe.languages) == 1 and not any(rules.variants)
+            stream, counted, readable, len(recipe.languages) == 1 and not any(rules.variants)
         )
     protected = stream.among(rules.protected)
     if settings.keep_negations and settings.max_df == "auto":  # or "not" would go for being common
@@ -69,7 +86,6 @@ def learn_vocabulary(stream: Stream, recipe: Recipe, rules: Terms, counted: Bool
     positions[kept] = [position_of[word] for word in spelled]
     terms = dict(zip(stream.numbers.words(kept), positions[kept].tolist(), strict=True))
     learned = {
-        "phrases": tuple(phrases),
         "terms": terms if rules.merges_forms else None,
         "min_df": pruned.min_df,
         "max_df": pruned.max_df,
@@ -80,13 +96,13 @@ def learn_vocabulary(stream: Stream, recipe: Recipe, rules: Terms, counted: Bool
     return Vocabulary(words, positions, recipe.model_copy(update=learned), dropped, pruned.notes)
 
 
-def _commonest_forms(stream: Stream, counted: Bools, first: int, as_read: bool) -> Ints:
-    """The terms, with each from `first` on replaced by its commonest form, and in a tie its shortest.
+def _commonest_forms(stream: Stream, counted: Bools, readable: Bools, as_read: bool) -> Ints:
+    """The terms, with all but the `readable` replaced by their commonest form, and in a tie their shortest.
 
     Unless the forms are still the words `as_read`, several may be spelled alike.
     """
     occurrences = stream.occurrences(counted)
-    used = np.flatnonzero((occurrences > 0) & (stream.term_of >= max(first, 1)))
+    used = np.flatnonzero((occurrences > 0) & (stream.term_of > 0) & ~readable[stream.term_of])
     terms, spellings, occurrences = stream.term_of[used], stream.spelling_of[used], occurrences[used]
     if not as_read:
         pairs, alike = np.unique(terms.astype(np.int64) << 32 | spellings, return_inverse=True)
