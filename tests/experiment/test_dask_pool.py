@@ -13,13 +13,18 @@ from functools import partial
 import pytest
 
 from tests.support import TOYS, cli, planted_rows, run_in, tables_of, toy, write_experiment
+from tests.text.making import make_large
 from topictk.config import load_experiment
 from topictk.core.errors import InputError, TopictkError
 from topictk.experiment.dask_pool import Host, check_workers, cluster_pool, connected
+from topictk.experiment.dask_reading import ClusterWorkers
 from topictk.experiment.jobs import FitJob, JobRunner
+from topictk.experiment.keys import Keys
 from topictk.experiment.plan import Series
 from topictk.experiment.progress import Progress
+from topictk.experiment.questions import read_study
 from topictk.experiment.runner import dry_run, run_experiment
+from topictk.numerics.threads import Workers
 
 distributed = pytest.importorskip("distributed")
 
@@ -109,6 +114,41 @@ def test_fits_in_blocks_end_as_on_threads_on_any_workers_and_survive_a_killed_on
     assert outcome("three", client.scheduler.address) == expected
     assert doomed.wait(60) == -9
     wait_until(lambda: not any(client.has_what().values()))
+
+
+DYING = """
+import os
+from topictk.plugin import Tokenizer, hookimpl
+
+class Dying(Tokenizer):
+    "Words between spaces."
+    name = "dying"
+
+    def split(self, text):
+        if "DOOMED" in os.environ:
+            os.kill(os.getpid(), 9)
+        return text.split()
+
+@hookimpl
+def topictk_tokenizers():
+    return [Dying()]
+"""
+
+
+def test_a_large_corpus_is_counted_as_on_threads_past_a_killed_worker(start, client, tmp_path, monkeypatch):
+    make_large(monkeypatch, sample=50)
+    (tmp_path / "dying.py").write_text(DYING)
+    settings = {"plugins": [str(tmp_path / "dying.py")], "text": {"tokenizer": "dying", "language": "en"}}
+    experiment = load_experiment(write_experiment(tmp_path, rows=planted_rows(300), **settings))
+    doomed = worker(start, client, "doomed", DOOMED="")
+    worker(start, client, "other")
+    expected = Keys(read_study(experiment, Workers(2)), experiment.registry).corpus
+    client.wait_for_workers(2, timeout=120)
+    with connected(client.scheduler.address) as own:
+        corpus = read_study(experiment, ClusterWorkers(1, lambda done: None, own, experiment.registry, {}))
+        wait_until(lambda: not any(client.has_what().values()))
+    assert doomed.wait(60) == -9
+    assert Keys(corpus, experiment.registry).corpus == expected
 
 
 def test_a_job_carries_no_corpus_and_a_late_worker_is_checked_too(tmp_path):

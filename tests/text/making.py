@@ -9,6 +9,13 @@ def build(texts, passages=None, **settings):
     return build_corpus(texts, TextSettings(**{"min_df": 1, "max_df": 1.0, **settings}), passages=passages)
 
 
+def make_large(monkeypatch, sample=10_000, batch=4000):
+    """From now on, 20 documents are a large corpus."""
+    monkeypatch.setattr("topictk.core.corpus.MANY", 19)
+    monkeypatch.setattr("topictk.text.large.texts.SAMPLE_DOCUMENTS", sample)
+    monkeypatch.setattr("topictk.text.large.texts.BATCH_BYTES", batch)
+
+
 def rows(corpus):
     """Each row's words, in order."""
     return [[corpus.vocabulary[word] for word in corpus.tokens.row(row)] for row in range(corpus.rows)]

@@ -48,6 +48,7 @@ class ClusterPool:
             return bytes(get_worker().plugins[token].host.run(pickled))
 
         outcome: Future[Outcome] = Future()
+        outcome.set_running_or_notify_cancel()  # Only the client's going takes a job back.
 
         def unpack(done: Future[bytes]) -> None:
             try:

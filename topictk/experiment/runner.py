@@ -13,6 +13,7 @@ from topictk.core.corpus import CorpusRecord
 from topictk.core.errors import FitError, InputError
 from topictk.core.files import partial_path
 from topictk.experiment.dask_pool import check_workers, cluster_pool, connected
+from topictk.experiment.dask_reading import ClusterWorkers
 from topictk.experiment.dask_team import ClusterTeam
 from topictk.experiment.jobs import JobRunner
 from topictk.experiment.keys import Keys, method_parts, score_parts
@@ -62,6 +63,10 @@ def run_experiment(
 
         progress.stage("Reading the documents")
         workers = Workers(threads, progress.advance)
+        if client:
+            tokenizer = experiment.registry.tokenizers.get(experiment.text.tokenizer)
+            needed = _packages(experiment, [tokenizer] if tokenizer else [])
+            workers = ClusterWorkers(threads, progress.advance, client, experiment.registry, needed)
         corpus = read_study(experiment, workers, held.enter_context(_spool(folder)))
         progress.stage("Making the features")
         keys = Keys(corpus, experiment.registry)

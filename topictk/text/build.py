@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -116,7 +116,7 @@ def _large_corpus(
     texts: Texts, recipe: Recipe, tokenizer: Tokenizer | None, workers: Workers, spool: Path | None
 ) -> CorpusRecord:
     """The rules come from a sample. The words, and how many rows hold each, come from all the texts."""
-    recipe, found, sampled = _from_sample(texts, recipe, tokenizer, workers)
+    recipe, found = _from_sample(texts, recipe, tokenizer, workers)
     merged, rules = Merged.of(texts, recipe, tokenizer, workers, spool), Terms(recipe)
     rows = _Rows(merged.texts, merged.parents, merged.copies, merged.stripped)
     stream, counted = merged.stream, _counted(merged.copies, recipe)
@@ -124,14 +124,13 @@ def _large_corpus(
     learned = choose_words(
         stream, recipe, rules, counted, rows.unit, tallies, merged.is_word, merged.stop_words
     )
-    learned = replace(learned, notes=[notes.on_sample(sampled, len(texts)), *learned.notes])
     return _record(rows, learned, rules, found, *merged.count(learned.positions, len(learned.words), spool))
 
 
 def _from_sample(
     texts: Texts, recipe: Recipe, tokenizer: Tokenizer | None, workers: Workers
-) -> tuple[Recipe, list[Found], int]:
-    """The recipe up to its phrases, the languages, and the size of the sample."""
+) -> tuple[Recipe, list[Found]]:
+    """The recipe up to its phrases, and the languages."""
     sample = sample_of(texts, workers)
     recipe, found, _, stream = _with_word_rules(sample, recipe, tokenizer, workers, None, len(texts))
     given = settings = recipe.settings
@@ -144,7 +143,8 @@ def _from_sample(
     phrases = learn_phrases(
         stream, settings, counted, usual_min_df(int(counted.sum()), settings), rules.protected
     )
-    return recipe.model_copy(update={"settings": given, "phrases": tuple(phrases)}), found, len(sample)
+    learned = {"settings": given, "phrases": tuple(phrases), "sampled": len(sample)}
+    return recipe.model_copy(update=learned), found
 
 
 def _with_word_rules(
@@ -196,7 +196,7 @@ def _record(
         tokens=tokens,
         texts=rows.texts,
         copy_of=None if _counted(rows.copies, recipe).all() else rows.copies,
-        recipe={"text": recipe.model_dump(mode="json")},
+        recipe={"text": recipe.model_dump(mode="json", exclude=None if recipe.sampled else {"sampled"})},
         language=found[0].code if found and found[0].code != UNKNOWN else None,
         dropped=learned.dropped,
         notes=[
@@ -205,6 +205,7 @@ def _record(
             *notes.on_stemming(recipe, rules),
             *notes.on_boilerplate(len(recipe.boilerplate), rows.stripped, rows.unit),
             *notes.on_duplicates(int((rows.copies >= 0).sum()), settings, rows.unit),
+            *notes.on_sample(recipe),
             *learned.notes,
         ],
     )

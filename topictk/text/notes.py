@@ -88,8 +88,10 @@ def on_duplicates(copies: int, settings: TextSettings, unit: str) -> list[str]:
     return [f"Duplicates, with the same words as an earlier one: {copies:,} of the {unit}. {fate}"]
 
 
-def on_sample(sampled: int, documents: int) -> str:
-    return (
-        f"The rules for the text, such as its phrases, were learned from a sample of {sampled:,} of the "
-        f"{documents:,} documents. The words were counted in all of them."
-    )
+def on_sample(recipe: Recipe) -> list[str]:
+    if not recipe.sampled:
+        return []
+    return [
+        f"The language, boilerplate and phrases were found in a sample of {recipe.sampled:,} documents. "
+        "The words were counted in the whole corpus."
+    ]

@@ -69,6 +69,8 @@ class Recipe(Params):
     min_df: int = 1
     max_df: int | None = None
     """The limits that were applied, in rows."""
+    sampled: int | None = None
+    """How many of a large corpus's documents the rules were learned from. Others store no such field."""
 
     @model_validator(mode="after")
     def _names_no_file(self) -> Self:

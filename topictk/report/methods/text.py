@@ -45,6 +45,11 @@ def sentences(study: Study) -> Iterator[str]:
             "A negation and the word that follows it were counted as one word, or as the negation alone "
             "where that pair was rare."
         )
+    if recipe.sampled:
+        yield (
+            f"The language, boilerplate and phrases were determined from a sample of {recipe.sampled:,} "
+            "documents, and the words' frequencies from the whole corpus."
+        )
     yield from _forms(recipe)
     if pairs := sum(map(len, recipe.phrases)):
         rule = f"{settings.phrase_measure} of at least {settings.least_phrase_score():g}"

@@ -18,7 +18,7 @@ from topictk.text.scan import Document, checked_batches
 MOST_CHARACTERS = 200_000_000
 """More than these make a corpus large, however few its documents."""
 SAMPLE_DOCUMENTS, SAMPLE_BYTES = 250_000, 100_000_000
-BATCH_BYTES = 1 << 25
+BATCH_BYTES = 1 << 24
 _DOCUMENT_BYTES = 32
 """Counted for each document beside its text, which limits the documents of a batch."""
 _BYTE_VALUES = np.random.default_rng(0).bit_generator.random_raw(256)
