@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import topictk
-from tests.support import cli, planted_rows, run_in, stored, tables_of, write_rows
+from tests.support import cli, planted_rows, run_in, tables_of, write_rows
 from tests.text.making import make_large
 from topictk.core.mapped import Spool, pieces
 from topictk.core.sequences import Coded, Numbers, Strings
@@ -58,7 +58,7 @@ def test_a_run_gives_the_tables_that_lists_give(tmp_path, monkeypatch):
     make_large(monkeypatch)
     large = run_in(tmp_path / "arrays", **settings)
     assert tables_of(large) == tables_of(ordinary)
-    (folder,) = stored(large, "corpus")
+    (folder,) = (large / "store" / "corpus").iterdir()
     assert "d17" not in (folder / "record.json").read_text()
     opened = topictk.load(large).corpus
     assert isinstance(opened.ids, Strings)
