@@ -71,11 +71,12 @@ def test_a_second_reading_keeps_the_passages():
     assert corpus.counts[:, corpus.vocabulary.index("AI")].sum() == 6
 
 
-def test_a_recipe_of_the_first_format_reads_as_it_did():
+def test_a_recipe_of_the_first_format_finds_the_parts_of_words_that_it_holds():
     corpus = build(["node js pm2 정부가 食 べた"], language="en", tokenizer="whitespace")
     old = {"format": 1, "settings": {}, "languages": [{"code": "ko", "stop_words": ["js"]}]}
     new = apply_recipe(replace(corpus, recipe={"text": old}), ["Node.js PM2.5 정부가 そばを食べた"])
     assert rows(new) == [["node", "pm2", "정부가", "食", "べた"]]
+    assert [span[:2] for span in word_spans(new, "Node.js 食べた")] == [(0, 4), (8, 9), (9, 11)]
 
 
 @pytest.mark.parametrize(

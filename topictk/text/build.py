@@ -64,7 +64,7 @@ def build_corpus(
     workers = workers or Workers()
     if passages is not None and passages < 1:
         raise InputError(f"passages: {passages} is not a length. Give a number of words, such as 200.")
-    recipe = Recipe(settings=_with_words_of_files(settings), passages=passages, whole_words=True)
+    recipe = Recipe(settings=_with_words_of_files(settings), passages=passages)
     tokenizer = _tokenizer(texts, recipe, tokenizers)
     given = stored_if_large(texts, workers, spool)
     if isinstance(given, Texts):

@@ -12,7 +12,7 @@ from topictk.core.ragged import Ragged
 from topictk.text.recipe import REACH, Negation, Recipe
 from topictk.text.row_languages import RowLanguages
 from topictk.text.tokenize.splitting import Splitter
-from topictk.text.tokenize.words import as_given
+from topictk.text.tokenize.words import as_given, spans_in
 from topictk.text.vocabulary.terms import Terms
 
 _BETWEEN_SPACES = re.compile(r"\S+")
@@ -46,7 +46,6 @@ class _Finder:
         recipe = Recipe.of(corpus)
         self._splitter = Splitter(recipe)
         self._word = lru_cache(100_000)(self._splitter.rules.word)
-        self._spans = self._splitter.finder.spans
         self._negation = recipe.negation
         self._terms = Terms(recipe)
         self._languages = RowLanguages(recipe)
@@ -123,7 +122,8 @@ class _Finder:
         return spans
 
     def _split(self, text: str, at: int) -> list[_Span]:
-        return [(at + start, at + stop, self._word(token)) for start, stop, token in self._spans(text)]
+        spans = spans_in(text, self._splitter.joins)
+        return [(at + start, at + stop, self._word(token)) for start, stop, token in spans]
 
     def _whole_or_split(self, token: str, at: int) -> list[_Span]:
         bare = token.rstrip(".,;:!?)\"'”")

@@ -55,8 +55,6 @@ class Recipe(Params):
         default=ACRONYMS, max_length=500
     )
     """They keep their capitals, and so are no stop words."""
-    whole_words: bool = False
-    """Whether names such as Node.js, words with a mark inside and Japanese verbs stay in one piece."""
     boilerplate: tuple[str, ...] = ()
     """The sentences that are left out, commonest first, each as its words with spaces between."""
     negation: Negation | None = None
@@ -71,6 +69,14 @@ class Recipe(Params):
     """The limits that were applied, in rows."""
     sampled: int | None = None
     """How many of a large corpus's documents the rules were learned from. Others store no such field."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_old_keys(cls, stored: object) -> object:
+        """Every recipe is split by the same word rules, so there is no switch for them any more."""
+        if isinstance(stored, dict):
+            return {key: value for key, value in stored.items() if key != "whole_words"}
+        return stored
 
     @model_validator(mode="after")
     def _names_no_file(self) -> Self:
@@ -97,11 +103,6 @@ class Recipe(Params):
         if not all(0 <= position < len(corpus.vocabulary) for position in (recipe.terms or {}).values()):
             raise _damaged("a stem points outside the vocabulary")
         return recipe
-
-    @property
-    def reads_symbols(self) -> bool:
-        """Under format 1, joining phrases also made words of emoji and of signs such as ™."""
-        return self.format == 1 and self.settings.phrases is True
 
     @property
     def has_dotless_i(self) -> bool:

@@ -58,7 +58,7 @@ class Reading:
 def read(
     documents: Iterable[Document], recipe: Recipe, splitter: Splitter, workers: Workers, spool: Path | None
 ) -> Reading:
-    lexicon = Lexicon(splitter.rules, splitter.finder, addresses=splitter.leaves_addresses)
+    lexicon = Lexicon(splitter.rules, addresses=splitter.leaves_addresses)
     scanned: list[tuple[Ragged, Array]] = []
     held = np.empty(0, np.uint8)
     parents, ends = array("i"), array("q", [0])
@@ -128,7 +128,7 @@ def _rows(
     found = _cues(written, splitter).tolist()
     if passages is None:
         for at, (document, needs) in enumerate(zip(batch, found, strict=True)):
-            if needs or splitter.needs_no_cue or not isinstance(document, str):
+            if needs or splitter.always_prepares or not isinstance(document, str):
                 [(_, prepared)] = _pieces(document, needs, None, splitter)
                 if prepared is not document:
                     encoded[at] = _utf8(prepared)

@@ -13,7 +13,7 @@ from topictk.text.tokenize import byte_kernels as kernels
 from topictk.text.tokenize.markup import blank_addresses
 from topictk.text.tokenize.spellings import GAP, Numbering, Slices, Spellings, from_each_byte
 from topictk.text.tokenize.splitting import GIVEN, TOKEN
-from topictk.text.tokenize.words import LONGEST_WORD, TokenFinder, WordRules, as_given
+from topictk.text.tokenize.words import LONGEST_WORD, WordRules, as_given, tokens_in
 
 _CLOSED = re.compile(r"[.!?…。！？：؟।（）【】][”’»」]?$")
 
@@ -72,12 +72,11 @@ def _roles() -> Array:
 class Lexicon:
     """The words seen so far, numbered in order of appearance."""
 
-    def __init__(self, rules: WordRules, finder: TokenFinder, addresses: bool) -> None:
+    def __init__(self, rules: WordRules, addresses: bool) -> None:
         """With `addresses`, those are left out."""
         self.numbers = Spellings()
         self._rules = rules
         self._addresses = addresses
-        self._tokens = finder.tokens
         self._chunks = Numbering()
         self._scratch = np.empty(0, np.int32)  # kept, as fresh pages cost as much as filling them
         self._meanings, self._several = array("i", [GAP]), array("i", [0])  # see `kernels.expand`
@@ -133,7 +132,7 @@ class Lexicon:
     def _split(self, chunks: Slices, way: _Way) -> Ints:
         """The meanings of chunks that may hold any number of words."""
         joined = "\0" + chunks.decoded()[:-1]
-        tokens = Slices.of(self._tokens(blank_addresses(joined) if self._addresses else joined), " ")
+        tokens = Slices.of(tokens_in(blank_addresses(joined) if self._addresses else joined), " ")
         ways, found = self._plain(tokens, are_tokens=True)
         others = np.flatnonzero((ways == _Way.ASCII) | (ways == _Way.UNICODE))
         written = tokens.take(others).strings()

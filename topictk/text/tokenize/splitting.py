@@ -1,6 +1,5 @@
 """From a raw text to what the scan reads: cleaned, with the tokens that are already decided set apart."""
 
-import copy
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -12,7 +11,6 @@ from topictk.core.tokenizer import Tokenizer
 from topictk.text.recipe import Recipe
 from topictk.text.tokenize import cues
 from topictk.text.tokenize.markup import blank_addresses, blank_markup
-from topictk.text.tokenize.tokenizers import Nltk
 from topictk.text.tokenize.words import (
     INSIDE,
     UNSPACED,
@@ -21,7 +19,7 @@ from topictk.text.tokenize.words import (
     fold,
     rejoin_lines,
     segment,
-    token_finder,
+    spans_in,
 )
 from topictk.text.word_lists import protected_form
 
@@ -33,6 +31,7 @@ GIVEN = "\x02"
 _PARAGRAPH_BREAK = re.compile(r"\n(?=[^\S\n]*\n)")
 _ACRONYM = r"{0}\b(?<![\w@]{0})(?<!\w\.{0})(?:['’]s\b)?(?!['’@]\w|\.[a-z])"
 _DOT_NET = re.compile(r"\.(?<![\w.@-]\.)[Nn](?:ET|et)\b(?![.@]\w)", re.ASCII)
+_MARK_IN_NAME = regex.compile(r"(?i)\.(?=(?:js|net)\b)|(?<=\p{L}-?\d{1,9})\.(?=\d)|(?<=l)·(?=l)")
 _HASHTAG = regex.compile(rf"[#＃](?=\w{{0,60}}?[{UNSPACED}])(\w{{1,60}}+)(?:#|(?!\w))")
 _TYPED_AS = str.maketrans({"'": "['’׳]", '"': '["״”]', "·": "[·‧•∙]"})
 """The marks that `fold` makes one."""
@@ -48,30 +47,25 @@ class Splitter:
     def __init__(self, recipe: Recipe, tokenizer: Tokenizer | None = None, *, for_scan: bool = False) -> None:
         """Without a `tokenizer`, text is split by the built-in word rules."""
         settings = self._settings = recipe.settings
-        if isinstance(tokenizer, Nltk):
-            tokenizer = copy.copy(tokenizer)
-            tokenizer.whole_words = recipe.whole_words
         self._tokenizer = tokenizer
         # The scan sees the end of a paragraph for itself.
-        self._marks_paragraphs = bool(settings.phrases or recipe.negation) and not (
-            tokenizer or (for_scan and not recipe.reads_symbols)
-        )
-        self._reads_symbols = recipe.reads_symbols
-        self._whole, self._dotless_i = recipe.whole_words, recipe.has_dotless_i
+        self._marks_paragraphs = bool(settings.phrases or recipe.negation) and not (tokenizer or for_scan)
+        self._dotless_i = recipe.has_dotless_i
+        self.joins = recipe.format > 1
+        """The vocabulary of format 1 holds the parts of Japanese verbs, and of names such as Node.js."""
         self._acronyms = [(word, re.compile(_ACRONYM.format(word))) for word in recipe.acronyms]
         self.rules = WordRules(settings.min_length, settings.keep_numbers, recipe.acronyms)
-        self.finder = token_finder(recipe.reads_symbols, recipe.whole_words)
         self.cue_tables = cues.tables(recipe.acronyms)
         # A stop entry that is not one word, such as "et al.", has to be found before the text is split.
-        phrases = [] if tokenizer else [entry for entry in recipe.own_stop_words if not self._is_word(entry)]
+        phrases = [] if tokenizer else [entry for entry in recipe.own_stop_words if not _is_word(entry)]
         self._protected = {protected_form(entry) for entry in recipe.protected_words}
         self._listed = _any_of([*recipe.protected_words, *phrases])
+        self.always_prepares = bool(self._listed or self._dotless_i or tokenizer or not self.joins)
+        """Otherwise, a text that has no cue can be scanned as it is."""
         self.leaves_addresses = (
-            for_scan and settings.strip_markup and not (tokenizer or self._listed or recipe.reads_symbols)
+            for_scan and settings.strip_markup and self.joins and not (tokenizer or self._listed)
         )
         """An address is one chunk to the scan, and so is quicker to remove there, once for all its copies."""
-        self.needs_no_cue = bool(self._listed or self._reads_symbols or self._dotless_i or tokenizer)
-        """Otherwise, a text that has no cue can be scanned as it is."""
 
     def clean(self, text: str, needs: int = cues.ANY) -> str:
         """A text of the same length, without markup. `needs` are its cues, if they are known."""
@@ -91,6 +85,8 @@ class Splitter:
         settled = sorted(self._settled(cleaned, needs), key=lambda found: found[0])
         if self._dotless_i:
             cleaned = _CAPITAL_I.sub(lambda word: _with_dotless_i(word[0]), cleaned)
+        if not self.joins and self._settings.tokenizer == "words":
+            cleaned = _MARK_IN_NAME.sub(";", cleaned)
         done = 0
         for start, stop, word in settled:
             if start >= done:
@@ -100,7 +96,7 @@ class Splitter:
         yield cleaned[done:], None
 
     def prepare(self, cleaned: str, needs: int = cues.ANY) -> str:
-        if not (self.needs_no_cue or needs & (cues.ACRONYM | cues.DOT_NET)):
+        if not (self.always_prepares or needs & (cues.ACRONYM | cues.DOT_NET)):
             return self._prepare_plain(cleaned, needs)
         return "".join(
             self._prepare_plain(text, needs) if word is None else quoted([word], GIVEN)
@@ -115,14 +111,10 @@ class Splitter:
                 for match in pattern.finditer(text) if needs & cues.of_acronym(at) else ():
                     if among_small_letters(text, *match.span()):
                         yield *match.span(), acronym
-            if self._whole and needs & cues.DOT_NET:
+            if self.joins and needs & cues.DOT_NET:
                 yield from ((*match.span(), ".net") for match in _DOT_NET.finditer(text))
-        elif self._settings.tokenizer == "tweet" and self._whole and needs & cues.UNSPACED:
+        elif self._settings.tokenizer == "tweet" and self.joins and needs & cues.UNSPACED:
             yield from ((*match.span(), f"#{fold(match[1])}") for match in _HASHTAG.finditer(text))
-
-    def _is_word(self, entry: str) -> bool:
-        # Published lists hold punctuation too, which is never a word anyway.
-        return not any(map(str.isalnum, entry)) or self.finder.spans(entry) == [(0, len(entry), entry)]
 
     def _listed_words(self, text: str) -> Iterator[tuple[int, int, str]]:
         for match in self._listed.finditer(text) if self._listed else ():
@@ -133,14 +125,21 @@ class Splitter:
         if self._tokenizer is None:
             if not needs & cues.UNSPACED or text.isascii():
                 return text
-            return UNSPACED_RUN.sub(lambda run: quoted(segment(run[0], self._whole), TOKEN), text)
+            return UNSPACED_RUN.sub(lambda run: quoted(segment(run[0], self.joins), TOKEN), text)
         name = self._settings.tokenizer
+        if not self.joins and name in ("tweet", "treebank"):
+            text = UNSPACED_RUN.sub(lambda run: " ".join(segment(run[0], joins=False)), text)
         try:
             return quoted(self._tokenizer.split(text), GIVEN if name == "whitespace" else TOKEN)
         except InputError:
             raise
         except Exception as error:
             raise PluginError(f"The tokenizer {name!r} failed: {error!r}") from error
+
+
+def _is_word(entry: str) -> bool:
+    # Published lists hold punctuation too, which is never a word anyway.
+    return not any(map(str.isalnum, entry)) or spans_in(entry) == [(0, len(entry), entry)]
 
 
 def among_small_letters(text: str, start: int, stop: int) -> bool:

@@ -14,9 +14,9 @@ class Words(Tokenizer):
     name = "words"
 
     def split(self, text: str) -> Iterable[str]:
-        from topictk.text.tokenize.words import token_finder
+        from topictk.text.tokenize.words import spans_in
 
-        return [token for _, _, token in token_finder().spans(text) if token]
+        return [token for _, _, token in spans_in(text) if token]
 
 
 class Whitespace(Tokenizer):
@@ -28,24 +28,16 @@ class Whitespace(Tokenizer):
         return text.split()
 
 
-class Nltk(Tokenizer):
-    """nltk needs spaces between words, so the unspaced scripts are segmented for it first."""
+def _short_pieces(text: str) -> Iterator[str]:
+    """What nltk can take: it needs spaces between words, and quadratic time for some long strings."""
+    from topictk.text.tokenize.words import UNSPACED_RUN, segment
 
-    whole_words = True
-    """As in the recipe."""
-
-    def _short_pieces(self, text: str) -> Iterator[str]:
-        """Pieces of bounded size, as nltk's patterns take quadratic time on some long strings."""
-        from topictk.text.tokenize.words import UNSPACED_RUN, segment
-
-        spaced = UNSPACED_RUN.sub(
-            lambda run: f" {' '.join(segment(run[0], self.whole_words))} ", text.replace("’", "'")
-        )
-        words = [word for word in spaced.split() if len(word) <= 200]
-        return (" ".join(words[start : start + 50]) for start in range(0, len(words), 50))
+    spaced = UNSPACED_RUN.sub(lambda run: f" {' '.join(segment(run[0]))} ", text.replace("’", "'"))
+    words = [word for word in spaced.split() if len(word) <= 200]
+    return (" ".join(words[start : start + 50]) for start in range(0, len(words), 50))
 
 
-class Tweet(Nltk):
+class Tweet(Tokenizer):
     """nltk's tokenizer for social media: keeps #hashtags, @handles and emoji, and shortens "soooooo"."""
 
     name = "tweet"
@@ -60,10 +52,10 @@ class Tweet(Nltk):
         return tokenize
 
     def split(self, text: str) -> Iterable[str]:
-        return [token for piece in self._short_pieces(text) for token in self._tokenize(piece)]
+        return [token for piece in _short_pieces(text) for token in self._tokenize(piece)]
 
 
-class Treebank(Nltk):
+class Treebank(Tokenizer):
     """nltk's Penn Treebank rules, for English: keeps hyphenated compounds whole."""
 
     name = "treebank"
@@ -77,7 +69,7 @@ class Treebank(Nltk):
 
     def split(self, text: str) -> Iterable[str]:
         tokens: list[str] = []
-        for piece in self._short_pieces(text):
+        for piece in _short_pieces(text):
             for token in self._tokenize(piece):
                 # The rules cut "can't" and "gonna" into halves that no stop list holds.
                 if tokens and (token.lower() == "n't" or (tokens[-1] + token).lower() in _RUN_TOGETHER):

@@ -35,17 +35,15 @@ _VERSION = r"(?:\.\d{1,2}){1,2}"
 _KANA = re.compile("[ぁ-ヺ]")
 
 
-def _word_pattern(letter: str, inside: str, whole: bool) -> str:
-    marks = name = ""
-    if whole:
-        # col·legi, ג׳ודו, מנכ"ל, and the Armenian marks of stress
-        marks = r"""|(?<=[lL])[·‧•∙](?=[lL])|[׳՛՜՞]|(?<=[א-ת])["״”](?=[א-ת](?:ים|ית|ות)?(?![א-ת]))"""
-        name = rf"""
-            \.(?i:js)(?!{inside})                                        # node.js
-          | (?:(?<=(?i:asp|ado))|(?<=(?<!{inside})(?i:vb|ml)))\.(?i:net)(?!{inside})
-          | (?<=\d){_VERSION}(?![a-zA-Z\d])                              # pm2.5
-          | (?<=[a-zA-Z]){_HYPHEN}\d{{1,3}}(?:{_VERSION}|[a-rt-zA-RT-Z])(?![a-zA-Z\d])   # gpt-3.5, gpt-4o
-          |"""
+def _word_pattern(letter: str, inside: str) -> str:
+    # col·legi, ג׳ודו, מנכ"ל, and the Armenian marks of stress
+    marks = r"""|(?<=[lL])[·‧•∙](?=[lL])|[׳՛՜՞]|(?<=[א-ת])["״”](?=[א-ת](?:ים|ית|ות)?(?![א-ת]))"""
+    name = rf"""
+        \.(?i:js)(?!{inside})                                        # node.js
+      | (?:(?<=(?i:asp|ado))|(?<=(?<!{inside})(?i:vb|ml)))\.(?i:net)(?!{inside})
+      | (?<=\d){_VERSION}(?![a-zA-Z\d])                              # pm2.5
+      | (?<=[a-zA-Z]){_HYPHEN}\d{{1,3}}(?:{_VERSION}|[a-rt-zA-RT-Z])(?![a-zA-Z\d])   # gpt-3.5, gpt-4o
+      |"""
     # The byte roles in lexicon.py cut text only where this cannot match. Change the two together.
     return rf"""(?={letter}|\d)
         (?: (?=.{{1,2}}[.&+\#])
@@ -60,40 +58,36 @@ def _word_pattern(letter: str, inside: str, whole: bool) -> str:
         )"""
 
 
-class TokenFinder:
-    """Finds the words of scripts that use spaces, and the punctuation between them.
+@cache
+def _finder(only_ascii: bool) -> re.Pattern[str] | regex.Pattern[str]:
+    pattern = rf"(?x)(\0|%s)|[^\s\x1c-\x1f\-‐‑{_INVISIBLE}{UNSPACED}]"
+    if not only_ascii:
+        return regex.compile(pattern % _word_pattern(rf"[^\P{{L}}{UNSPACED}]", INSIDE))
+    # Faster, and more so where it first tries the words that no other rule can touch.
+    prefixes = "".join(rf"(?<!{prefix})" for prefix in _PREFIXES.split("|") if len(prefix) > 3)
+    plain = rf"""[a-zA-Z\d]++(?![-.,&+\#_'`]) | [a-z\d]{{3,}}+(?=[&+\#]|\.[a-ik-mo-z])
+        | [a-z]{{4,}}+(?:(?=-[a-z]){prefixes}|'s(?![-.\w'`])) |"""
+    return re.compile(pattern % (plain + _word_pattern("[a-zA-Z]", "[a-zA-Z0-9]")), re.ASCII)
 
-    A mark of punctuation is the token "", or with `symbols` itself. A zero character is a token too, so
-    that many short texts can be joined and split in one call. For `whole`, see `Recipe.whole_words`.
+
+def tokens_in(text: str) -> list[str]:
+    """The words of scripts that use spaces, with "" for each mark of punctuation.
+
+    A zero character is a token too, so that many short texts can be joined and split in one call.
     """
-
-    def __init__(self, symbols: bool = False, whole: bool = True) -> None:
-        self._whole = whole
-        mark = rf"[^\s\x1c-\x1f\-‐‑{_INVISIBLE}{UNSPACED}]"
-        pattern = f"(?x)(%s|{mark})" if symbols else rf"(?x)(%s|\0)|{mark}"
-        self._any = regex.compile(pattern % _word_pattern(rf"[^\P{{L}}{UNSPACED}]", INSIDE, whole))
-        # Faster, and more so where it first tries a word that no other rule can touch.
-        prefixes = "".join(rf"(?<!{prefix})" for prefix in _PREFIXES.split("|") if len(prefix) > 3)
-        plain = rf"""\0 | [a-zA-Z\d]++(?![-.,&+\#_'`]) | [a-z\d]{{3,}}+(?=[&+\#]|\.[a-ik-mo-z])
-            | [a-z]{{4,}}+(?:(?=-[a-z]){prefixes}|'s(?![-.\w'`]))
-            | {_word_pattern("[a-zA-Z]", "[a-zA-Z0-9]", whole)}"""
-        self._ascii = re.compile(pattern % plain, re.ASCII)
-
-    def tokens(self, text: str) -> list[str]:
-        return self._ascii.findall(text) if text.isascii() else self._any.findall(text)
-
-    def spans(self, text: str) -> list[tuple[int, int, str]]:
-        """(start, stop, token), with the words of the unspaced scripts among them."""
-        if text.isascii():
-            return [(*match.span(), match[1] or "") for match in self._ascii.finditer(text)]
-        spans = [(*match.span(), match[1] or "") for match in self._any.finditer(text)]
-        for run in UNSPACED_RUN.finditer(text):
-            bounds = accumulate(map(len, segment(run[0], self._whole)), initial=run.start())
-            spans += [(start, stop, text[start:stop]) for start, stop in pairwise(bounds)]
-        return sorted(spans)
+    return _finder(text.isascii()).findall(text)
 
 
-token_finder = cache(TokenFinder)
+def spans_in(text: str, joins: bool = True) -> list[tuple[int, int, str]]:
+    """(start, stop, token), with the words of the unspaced scripts among them."""
+    spans = [(*match.span(), match[1] or "") for match in _finder(text.isascii()).finditer(text)]
+    if text.isascii():
+        return spans
+    for run in UNSPACED_RUN.finditer(text):
+        bounds = accumulate(map(len, segment(run[0], joins)), initial=run.start())
+        spans += [(start, stop, text[start:stop]) for start, stop in pairwise(bounds)]
+    return sorted(spans)
+
 
 # With the Arabic and Hebrew vowel signs and the Cyrillic stress mark, which are all optional.
 _IGNORED = re.compile(
@@ -141,12 +135,15 @@ def rejoin_lines(text: str) -> str:
     return text
 
 
-def segment(run: str, whole: bool = True) -> Iterator[str]:
-    """The words of a match of UNSPACED_RUN, by ICU's dictionaries, which go by script and not by locale."""
+def segment(run: str, joins: bool = True) -> Iterator[str]:
+    """The words of a match of UNSPACED_RUN, by ICU's dictionaries, which go by script and not by locale.
+
+    With `joins`, the fragments of a Japanese verb are put together.
+    """
     from icu4py.breakers import WordBreaker
 
     pieces = iter(WordBreaker(run, "zh"))
-    return japanese.joined(run, pieces) if whole and _KANA.search(run) else pieces
+    return japanese.joined(run, pieces) if joins and _KANA.search(run) else pieces
 
 
 @dataclass(frozen=True)
