@@ -36,6 +36,8 @@ _HASHTAG = regex.compile(rf"[#＃](?=\w{{0,60}}?[{UNSPACED}])(\w{{1,60}}+)(?:#|(
 _TYPED_AS = str.maketrans({"'": "['’׳]", '"': '["״”]', "·": "[·‧•∙]"})
 """The marks that `fold` makes one."""
 _CAPITAL_I = re.compile(r"\b\w{0,64}I\w*")
+_ENDING_AFTER_NUMBER = regex.compile(r"['’](?<=\p{L}-[\d.]{1,9}.)\p{L}+")
+"""As in COVID-19'un, where the name is a token that ends at its number."""
 _TURKISH_LETTER = re.compile("[çğıöşüəÇĞİÖŞÜƏ]")
 
 
@@ -85,6 +87,7 @@ class Splitter:
         settled = sorted(self._settled(cleaned, needs), key=lambda found: found[0])
         if self._dotless_i:
             cleaned = _CAPITAL_I.sub(lambda word: _with_dotless_i(word[0]), cleaned)
+            cleaned = _ENDING_AFTER_NUMBER.sub(lambda ending: " " * len(ending[0]), cleaned)
         if not self.joins and self._settings.tokenizer == "words":
             cleaned = _MARK_IN_NAME.sub(";", cleaned)
         done = 0

@@ -67,6 +67,10 @@ class Terms:
             _keys(variants, listed | self.own_stop_words) if variants else set()
             for variants, listed in zip(self.variants, self.stop_words, strict=True)
         ]
+        self._joined_stop_words = [
+            _with_clitics(variants, listed) if variants else set()
+            for variants, listed in zip(self.variants, self.stop_words, strict=True)
+        ]
         self._stop_terms = [
             {self._reduced(self._base(fold(entry), language), language) for entry in extra}
             if self.reducers[language] or self.variants[language]
@@ -94,6 +98,8 @@ class Terms:
     def _analysed(self, word: str, language: int) -> tuple[str, str]:
         """The word as it may be shown, and its term."""
         if word not in self._fixed and (variants := self.variants[language]):
+            if word in self._joined_stop_words[language]:  # or its clitic might come off with more
+                return word, ""
             written, word = word, self._base(word, language)
             if word not in self._fixed and (
                 (variants.key(word) in self._stop_keys[language] and word not in variants.not_function_words)
@@ -118,6 +124,11 @@ class Terms:
         # A lemma is shown as it is.
         shown = reduce and self._settings.lemmas
         return variants.term(term, self._bases[language]) if variants and not shown else term
+
+
+def _with_clitics(variants: Variants, stop_words: frozenset[str]) -> set[str]:
+    joined = (clitic + word for word in stop_words for clitic in variants.joined)
+    return {word for word in joined if word not in variants.not_function_words}
 
 
 def _keys(variants: Variants, stop_words: frozenset[str]) -> set[str]:

@@ -13,7 +13,12 @@ _LOOSELY = str.maketrans("أإآىة", "ااايه")
 """Many writers leave out the hamza and the dots."""
 
 _DEFINITE = re.compile("(?:[وف]?[بك]?ال|[وف]?لل)(?=..)")
-_OWN_WORD = re.compile("والد|بالغ|بالون|فالح|كالي?ف|[وب]?الله$|لله$")
+_OWN_WORD = re.compile(
+    "(?:والد(?:ة|ا|ان|ي|ي?ت?(?:ه|ها|هم|هما|ك|نا)|تي)?|بالغ(?:ة|ا|ون|ين|ات)?"
+    "|بالون(?:ا|ات)?|فالح|[وب]?الله|لله)$|كالي?فورن"
+)
+"""Whole words that only look as if they had the article: والد is a father, but والدولة is not."""
+_BEFORE_FOREIGN = re.compile(r"^[وف]?(?:[بك]?ال|لل|[بلك])?-?(?=[a-z\d])")
 _PREFIXES = ("", "و", "ب", "ل", "ف", "وب", "ول")
 _PRONOUNS = ("", "ه", "ا", "ها", "هم", "نا", "هما")
 """With the alif of the accusative."""
@@ -29,7 +34,7 @@ class Arabic(Variants):
     shortest = 3
 
     def spelled(self, word: str) -> str:
-        return word.translate(_ARABIC)
+        return _BEFORE_FOREIGN.sub("", word.translate(_ARABIC))
 
     def key(self, word: str) -> str:
         return word.translate(_LOOSELY)
@@ -47,7 +52,10 @@ class Arabic(Variants):
                     yield Split(stem, f"{prefix}-{pronoun}")
 
     def base(self, word: str, bases: Container[str]) -> str:
-        noun = _after_article(self.spelled(word))
+        word = self.spelled(word)
+        noun = _after_article(word)
+        if noun and word.removesuffix(noun).endswith("لل") and f"ل{noun}" in bases:
+            noun = f"ل{noun}"  # a third ل is not written: للجنة is "for the committee", لجنة
         return f"ال{noun}" if noun else super().base(word, bases)
 
     def term(self, base: str, bases: Container[str]) -> str:

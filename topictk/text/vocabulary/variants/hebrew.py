@@ -10,8 +10,10 @@ _PREFIXES = {
     "".join(parts) for parts in product(("", "ו"), ("", "ש", "כש"), ("", "ה", "ב", "ל", "כ", "מ", "מה"))
 } - {""}
 _POINTS = re.compile("[\u05bf\u05c1\u05c2\u05c7]")
+_MARKED = re.compile(r"([א-ת]+)(?:-|(?=[a-z\d]))")
+"""A prefix is plain to see before a hyphen, a number or a foreign name."""
 _LONE_VAV = re.compile("ו(?!ו)")
-"""After a prefix, an initial ו is doubled."""
+"""After a prefix, an initial ו is doubled, unless the prefix is ו too."""
 _FINAL = str.maketrans("כמנפצ", "ךםןףץ")
 _SINGULARS = (("ים", ""), ("יות", "ית"), ("יות", "יה"), ("ות", "ה"), ("ות", "ת"), ("ת", "ה"))
 
@@ -23,12 +25,14 @@ class Hebrew(Variants):
     shortest = 3
 
     def spelled(self, word: str) -> str:
-        return _POINTS.sub("", word)
+        word = _POINTS.sub("", word)
+        marked = _MARKED.match(word)
+        return word[marked.end() :] if marked and marked[1] in _PREFIXES else word
 
     def splits(self, word: str) -> Iterator[Split]:
         for size in range(1, min(len(word) - 1, 6)):
             prefix, stem = word[:size], word[size:]
-            if prefix in _PREFIXES and stem[0].isalpha() and not _LONE_VAV.match(stem):
+            if prefix in _PREFIXES and stem[0].isalpha() and (prefix == "ו" or not _LONE_VAV.match(stem)):
                 article = prefix[-1] == "ה"
                 yield Split(stem[stem.startswith("וו") :], "ה" if article else prefix, article)
 

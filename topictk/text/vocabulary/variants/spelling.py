@@ -14,6 +14,7 @@ _ELIDED = re.compile(
     r"^(?:[cdjlmnst]|qu|(?:a|da|de|ne|su|que)ll|quest|un|nessun|ciascun|senz|anch|com|dov|cos)'"
 )
 _ENCLITIC = re.compile("'(?:n|l|ls|ns|t|hi)$")
+_OWN_APOSTROPHE = re.compile("[od]'[^']{4,}|kur'an")
 _WELSH_ENCLITIC = re.compile("'(?:[rniuw]|ch|th)$")
 
 
@@ -32,7 +33,8 @@ class Apostrophes(Variants):
     merges = "forms with endings after an apostrophe"
 
     def spelled(self, word: str) -> str:
-        return word if word[1:2] == "'" and word[0] in "od" and len(word) > 5 else word.partition("'")[0]
+        name = _OWN_APOSTROPHE.match(word)
+        return name[0] if name else word.partition("'")[0]
 
 
 class Elided(Variants):

@@ -26,7 +26,8 @@ class Turkish(Apostrophes):
         if "'" in word or not word.isalpha():  # a name, whose ending is marked
             return self.spelled(word)
         if word == "yüzde":  # per cent, and not a form of "face"
-            return self.spelled(word)
+            return word
+        word = word.replace("hükûm", "hüküm")  # here û stands for ü
         if not simplemma.is_known(word, lang="tr"):
             word = _PLURAL.sub("", word)
         lemma = simplemma.lemmatize(word, lang="tr").lower().replace("i\u0307", "i")
