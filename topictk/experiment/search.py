@@ -70,10 +70,14 @@ def _further(levels: dict[int, Replicated], last: int, fitter: Fitter) -> list[i
 
 
 def _coarser(levels: dict[int, Replicated], plan: ModelPlan, broad: int) -> list[int]:
-    """The next k down for the halves, until the net replication has clearly fallen from its peak."""
-    if not levels or levels[min(levels)].net < levels[peak(levels)].net - ALLOWANCE:
-        return []
-    return [k for k in plan.ks if broad <= k < min(plan.halved)][-1:]
+    """The next k down from the peak for the halves, until the net replication has clearly fallen."""
+    best = peak(levels) if levels else 0
+    for k in reversed([k for k in plan.ks if broad <= k < best]):
+        if k not in plan.halved:
+            return [k]
+        if k not in levels or levels[k].net < levels[best].net - ALLOWANCE:
+            break
+    return []
 
 
 def _nearer(levels: dict[int, Replicated], plan: ModelPlan) -> list[int]:
