@@ -89,10 +89,8 @@ def run_in(folder, *arguments, status=0, **experiment):
 
 def results_of(folder, **experiment):
     """A run as far as its store, without the time that the tables and the report take."""
-    with run_experiment(
-        load_experiment(write_experiment(folder, **experiment)), 1, None, Progress()
-    ) as results:
-        return results
+    experiment = load_experiment(write_experiment(folder, **experiment))
+    return run_experiment(experiment, 1, None, Progress(), lambda results: results)
 
 
 def table(path):

@@ -51,7 +51,10 @@ def test_edits_leave_the_outputs_that_writing_all_afresh_gives(run, model):
 
 
 def test_an_edit_leaves_other_models_alone_and_mends_what_a_kill_left(run, monkeypatch):
-    with mock.patch.object(write, "write_report", side_effect=SystemExit), pytest.raises(SystemExit):
+    with (
+        mock.patch("topictk.report.page.build.write_report", side_effect=SystemExit),
+        pytest.raises(SystemExit),
+    ):
         run.name("agglomerative", 0, "Saved")
     topictk.load(run.folder).name("lda", 0, "Later")
     assert table(run.folder / "agglomerative" / "topics.csv")[0]["name"] == "Saved"

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import topictk
-from topictk.experiment import plan
+from topictk.experiment import plan, search
 from topictk.experiment.jobs import FitJob
 
 
@@ -19,8 +19,8 @@ def planted_run(folder, topics, documents, **keys):
 
 @pytest.fixture
 def short_ladder(monkeypatch):
-    for module in ("plan", "search"):
-        monkeypatch.setattr(f"topictk.experiment.{module}.LADDER", (2, 5, 8, 12, 16, 20, 25))
+    for module in (plan, search):
+        monkeypatch.setattr(module, "LADDER", (2, 5, 8, 12, 16, 20, 25))
     monkeypatch.setattr(plan, "_MOST_BEFORE_SEARCHING", 8)
 
 

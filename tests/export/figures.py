@@ -7,7 +7,7 @@ _PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABAQAAAAA3bvkkAAAACklEQVR4nGNgAAAAAgABSK
 
 
 def write_figures_as_data(monkeypatch):
-    def write(figure, stem):
+    def write(figure, stem, _):
         stem.parent.mkdir(parents=True, exist_ok=True)
         stem.with_suffix(".json").write_text(json.dumps(figure.spec(), allow_nan=False))
         stem.with_suffix(".png").write_bytes(base64.b64decode(_PIXEL))

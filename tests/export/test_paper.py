@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from unittest import mock
 
 import docx
 import numpy as np
@@ -130,7 +131,7 @@ def test_panels_that_one_page_cannot_hold_go_on_in_the_next(study):
 def test_panels_with_long_labels_keep_within_180_mm(study, tmp_path):
     figure = model_figures(study[0])["words"]()
     wide = [row | {"label": "distribution network"} for row in figure.rows[::4]]
-    assert write_figure(replace(figure, rows=wide), tmp_path / "words")[0] <= 180 / 25.4 * 72
+    assert write_figure(replace(figure, rows=wide), tmp_path / "words", mock.Mock())[0] <= 180 / 25.4 * 72
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".docx", ".tex", ".md"])

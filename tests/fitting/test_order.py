@@ -119,8 +119,9 @@ def test_a_run_chooses_the_same_k_on_the_same_evidence(tmp_path):
         (data := tmp_path / f"{number}.txt").write_text("".join(TEXTS[at] + "\n" for at in order), "utf-8")
         config = {"corpus": str(data), "models": [{"backend": "kmeans", "k": "2..4"}], "seeds": 2}
         experiment = load_experiment(config, output=tmp_path / str(number))
-        with run_experiment(experiment, 1, None, Progress()) as results:
-            sweeps.append(results.sweep("kmeans"))
+        sweeps.append(
+            run_experiment(experiment, 1, None, Progress(), lambda results: results).sweep("kmeans")
+        )
     assert sweeps[0].k == sweeps[1].k
     assert [row.value for row in sweeps[0].scores] == pytest.approx([row.value for row in sweeps[1].scores])
 

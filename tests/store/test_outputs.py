@@ -13,7 +13,6 @@ import pytest
 import topictk
 from tests.support import cli, everything_in, planted_rows, run_in, table, tables_of, write_experiment
 from topictk.export import build
-from topictk.report import write
 from topictk.store.corpus import corpus_parts
 from topictk.store.folder import EDITED
 from topictk.store.forget import _has_more
@@ -31,7 +30,7 @@ def plain_page(monkeypatch):
     def page(results, path, with_text=True, **_):
         path.write_text(f"{results.names} {list(results.corpus.texts or ())}", "utf-8")
 
-    monkeypatch.setattr(write, "write_report", page)
+    monkeypatch.setattr("topictk.report.page.build.write_report", page)
     monkeypatch.setattr(build, "write_report", page)
     monkeypatch.setattr(build, "sweep_figures", lambda *arguments: {})
 

@@ -459,9 +459,14 @@ def run(
     experiment = load_experiment(source, overrides=overrides, output=None if output is None else Path(output))
     threads = workers_for(threads).threads
     take_edits_in(experiment.output, before_a_run=True)
-    with shown_progress(progress) as shown, run_experiment(experiment, threads, scheduler, shown) as results:
-        shown.stage("Writing the report")
-        write_outputs(results := take_edits(results))
+    with shown_progress(progress) as shown:
+
+        def write(results: Results) -> Results:
+            shown.stage("Writing the report")
+            write_outputs(results := take_edits(results), threads=threads)
+            return results
+
+        results = run_experiment(experiment, threads, scheduler, shown, write)
     for failure in results.failures:
         logging.getLogger("topictk").error(failure)
     return Run(results, experiment.registry, trusted=True)

@@ -2,7 +2,7 @@
 
 import logging
 import platform
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -24,6 +24,7 @@ from topictk.experiment.questions import question_notes, read_study
 from topictk.experiment.scheduler import Pool, ThreadPool, work_through
 from topictk.experiment.search import next_steps
 from topictk.experiment.summarise import conclude, failure_sentences, sweep_notes
+from topictk.experiment.unchanged import Stamp
 from topictk.fitting.blocks import ThreadTeam
 from topictk.fitting.guards import is_built_in, plugin_errors
 from topictk.ingest import input_files
@@ -43,11 +44,14 @@ from topictk.store.validation import read_validation
 _NUMERIC_PACKAGES = ("topictk", "numpy", "scipy", "numba", "scikit-learn")
 
 
-@contextmanager
 def run_experiment(
-    experiment: Experiment, threads: int, scheduler: str | None, progress: Progress
-) -> Iterator[Results]:
-    """Do the experiment's work, and yield its results while the run folder is still held."""
+    experiment: Experiment,
+    threads: int,
+    scheduler: str | None,
+    progress: Progress,
+    write: Callable[[Results], Results],
+) -> Results:
+    """Do the experiment's work, and `write` its outputs while the run folder is still held."""
     folder, cache = experiment.output, Cache(experiment.output)
     inputs = (*experiment.inputs, *input_files(experiment.corpus, experiment.registry))
     check_inputs_safe(folder, [model.name for model in experiment.models], inputs)
@@ -58,6 +62,9 @@ def run_experiment(
             check_workers(client, packages)
         held.enter_context(claimed(folder))
         refuse_newer(folder)
+        if (stamp := Stamp(experiment, inputs, Workers(threads))).holds():
+            logging.getLogger("topictk").info("Nothing has changed, and all the fits are already done.")
+            return open_run(folder)
         # A fit that has been named, edited or given to coders stays the one that is shown.
         named_fits = names_by_fit(read_log(folder)).keys() | {s.fit for s in read_validation(folder).sheets}
 
@@ -96,8 +103,11 @@ def run_experiment(
                     pool = working.enter_context(closing(ThreadPool(runner, threads)))
                 _work_in_rounds(steps, pending, pool, progress)
         write_manifest(folder, _manifest(experiment, corpus, keys, pending, packages), corpus)
-        forget_earlier_data(cache, keys.corpus, corpus)
-        yield open_run(folder, corpus)
+        forgotten = forget_earlier_data(cache, keys.corpus, corpus)
+        results = write(open_run(folder, corpus))
+        if forgotten and not results.failures:
+            stamp.write()
+        return results
 
 
 def dry_run(experiment: Experiment) -> tuple[CorpusRecord, list[Prepared]]:

@@ -120,7 +120,16 @@ def _failures(redactor: Redactor, failures: list[str]) -> list[str]:
 
 
 def _load(redactor: Redactor, load: Callable[[str], ModelRecord]) -> Callable[[str], ModelRecord]:
-    return lru_cache(4)(lambda key: _record(redactor, load(key)))
+    def shared(key: str) -> ModelRecord:
+        model = load(key)
+        return model.remember("shared", redactor, partial(_record, redactor, model))
+
+    return shared
+
+
+def _read_vectors(redactor: Redactor, read: Callable[[], Floats | None]) -> Callable[[], Floats | None]:
+    """For the map's places: no vector is written."""
+    return read
 
 
 def _other_seeds(redactor: Redactor, loads: tuple[Callable[[], ModelRecord], ...]) -> Any:
@@ -337,7 +346,7 @@ FIELDS: dict[type, dict[str, Way]] = {
         "topic_word": _topic_word,
         "views": _views,
         "other_seeds": _other_seeds,
-        "read_vectors": plain,  # for the map's places: no vector is written
+        "read_vectors": _read_vectors,
     },
     Line: _listed(plain, "model k fit carried step") | {"change": _change, "words": text},
     Proposal: {

@@ -1,8 +1,10 @@
 """What gets sent to others: the report, a workbook, tables for a paper, and figures."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +13,12 @@ from topictk.core.corpus import CorpusRecord
 from topictk.core.dates import time_text
 from topictk.export import paper_tables
 from topictk.export.allowed import shareable
-from topictk.export.figures import pages, write_figure
+from topictk.export.figures import Converter, pages, write_figure
 from topictk.export.latex import latex_document, latex_figure, latex_table
 from topictk.export.table import PaperTable, markdown_text
 from topictk.export.word import WordDocument
 from topictk.export.workbook import write_workbook
+from topictk.numerics.threads import usable_cores
 from topictk.report import tables
 from topictk.report.charts.catalogue import sweep_figures
 from topictk.report.charts.views import table_cells
@@ -37,14 +40,20 @@ def export_run(results: Results, folder: Path, *, with_text: bool = False) -> li
     """Write the files in place of an earlier export's, and list them. The user's own are left alone."""
     results = shareable(results, with_text)
     outputs = Outputs.of_export(folder)
-    with outputs.staging() as staged:
-        write_report(results, staged / _REPORT, with_text=with_text)
+    with outputs.staging() as staged, closing(Converter(usable_cores())) as converter:
         papers = {name: _paper_tables(results, sweep) for name, sweep in results.sweeps.items()}
+        # The figures go first, to be converted while the rest is written.
+        last_steps = [
+            _write_model(results, sweep, papers[name], inside(staged, name), converter)
+            for name, sweep in results.sweeps.items()
+        ]
+        write_report(results, staged / _REPORT, with_text=with_text)
         write_workbook(staged / _WORKBOOK, _sheets(results, papers, with_text))
         if len(results.sweeps) > 1:
             _write_table(paper_tables.comparison_table(results), staged / "models")
-        for sweep in results.sweeps.values():
-            _write_model(results, sweep, papers[sweep.name], inside(staged, sweep.name))
+        converter.write()
+        for step in chain(*last_steps):
+            step()
         return outputs.deliver(staged, set_aside=False, with_text=with_text)
 
 
@@ -90,8 +99,13 @@ def _content(corpus: CorpusRecord) -> Columns:
     }
 
 
-def _write_model(results: Results, sweep: Sweep, papers: Mapping[str, PaperTable], folder: Path) -> None:
-    """Each table and figure has files of its own. paper.docx and paper.tex hold those that papers print."""
+def _write_model(
+    results: Results, sweep: Sweep, papers: Mapping[str, PaperTable], folder: Path, converter: Converter
+) -> list[Callable[[], None]]:
+    """Each table and figure has files of its own. paper.docx and paper.tex hold those that papers print.
+
+    Gives the steps that finish paper.docx, which must wait for the converter's pictures.
+    """
     topics_at = cache(partial(Topics.of, results, sweep))
     topics, word, latex = topics_at(sweep.k), WordDocument(), []
     paragraph, cited = write_methods(results, sweep.name)
@@ -107,22 +121,23 @@ def _write_model(results: Results, sweep: Sweep, papers: Mapping[str, PaperTable
         word.table(table)
         latex.append(rf"\input{{tables/{name}}}")
     _write_views(topics, folder / "tables")
+    steps: list[Callable[[], None]] = []
     captions, places = [], {kind: at for at, kind in enumerate(_PRINTED)}
     figures = sweep_figures(results, sweep, topics_at)
     for name in sorted(figures, key=lambda name: places.get(name.partition("-")[0], len(places))):
         figure = figures[name]()
         for number, page in enumerate(pages(figure) if figure else (), 1):
             stem = folder / "figures" / (f"{name}-{number}" if number > 1 else name)
-            size = write_figure(page, stem)
+            size = write_figure(page, stem, converter)
             captions.append(
                 f"`{stem.name}`: **{markdown_text(page.title)}.** {markdown_text(page.caption)}\n"
             )
             if name.partition("-")[0] in _PRINTED:
-                word.figure(stem.with_suffix(".png"), size, page.title, page.caption)
+                steps.append(partial(word.figure, stem.with_suffix(".png"), size, page.title, page.caption))
                 latex.append(latex_figure(f"figures/{stem.name}.pdf", size, f"{page.title}. {page.caption}"))
     _write(folder / "figures" / "captions.md", "\n".join(captions))
     _write(folder / "paper.tex", latex_document(latex))
-    word.save(folder / "paper.docx")
+    return [*steps, partial(word.save, folder / "paper.docx")]
 
 
 def _paper_tables(results: Results, sweep: Sweep) -> dict[str, PaperTable]:

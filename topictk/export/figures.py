@@ -2,10 +2,13 @@
 
 import math
 import re
+import signal
 import textwrap
+from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
 
+import loky
 import vl_convert
 
 from topictk.report.charts.figure import ACCENT, COLUMNS, OVERHANG, Figure
@@ -17,6 +20,8 @@ _LARGEST, _SMALLEST = 0.75, 0.6
 """Points for a pixel, which make the labels 8.3 and 6.6 points high."""
 _PPI = 300
 _MOST_PIXELS = 8_000_000
+_IDLE_SECONDS = 60
+"""After which a process ends, in case ours was killed."""
 # In pixels.
 _TALL = 1000
 _PANEL_WIDTH, _NARROWEST_PANEL, _LOWEST_CURVE, _AROUND_PANEL = 215, 90, 72, 58
@@ -51,8 +56,29 @@ def pages(figure: Figure) -> list[Figure]:
     ]
 
 
-def write_figure(figure: Figure, stem: Path) -> tuple[float, float]:
-    """As SVG, PDF and PNG. Gives its width and height, in points."""
+class Converter:
+    """Makes PDF and PNG from SVG in other processes, as the library that does so stops Python's threads."""
+
+    def __init__(self, processes: int) -> None:
+        ignore_ctrl_c = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
+        self._pool = loky.ProcessPoolExecutor(processes, timeout=_IDLE_SECONDS, **ignore_ctrl_c)
+        self._files: dict[Path, Future[bytes]] = {}
+
+    def convert(self, svg: str, stem: Path, ppi: float) -> None:
+        self._files[stem.with_suffix(".pdf")] = self._pool.submit(vl_convert.svg_to_pdf, svg)
+        self._files[stem.with_suffix(".png")] = self._pool.submit(vl_convert.svg_to_png, svg, ppi=ppi)
+
+    def write(self) -> None:
+        """Wait for all the files."""
+        for path, made in self._files.items():
+            path.write_bytes(made.result())
+
+    def close(self) -> None:
+        self._pool.shutdown(kill_workers=True)
+
+
+def write_figure(figure: Figure, stem: Path, converter: Converter) -> tuple[float, float]:
+    """As SVG now, and as PDF and PNG when the converter writes. Gives its width and height, in points."""
     svg, width, height = _drawn(figure)
     # Only drawing shows how much room the panels' labels take.
     while figure.panels and figure.width > _NARROWEST_PANEL and (excess := width - _PAGE[0] / _SMALLEST) > 0:
@@ -65,10 +91,8 @@ def write_figure(figure: Figure, stem: Path) -> tuple[float, float]:
     # Rounding leaves a sliver at the edge, which would be transparent.
     svg = svg.replace(">", '><rect x="-5%" y="-5%" width="110%" height="110%" fill="white"/>', 1)
     svg = with_fonts(_SIZE.sub(f' width="{width}" height="{height}"', svg, 1))
-    stem.with_suffix(".pdf").write_bytes(vl_convert.svg_to_pdf(svg))
     # A tree of hundreds of leaves is drawn less finely, or it would take gigabytes.
-    ppi = min(_PPI, 72 * math.sqrt(_MOST_PIXELS / (width * height)))
-    stem.with_suffix(".png").write_bytes(vl_convert.svg_to_png(svg, ppi=ppi))
+    converter.convert(svg, stem, min(_PPI, 72 * math.sqrt(_MOST_PIXELS / (width * height))))
     return width, height
 
 

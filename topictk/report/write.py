@@ -6,11 +6,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from topictk.numerics.threads import Workers, serial_blas, usable_cores
 from topictk.report.csvfile import Columns, write_csv
-from topictk.report.page.build import write_report
 from topictk.report.tables import model_tables, score_table, vocabulary_table
 from topictk.report.topics import Topics
 from topictk.report.validation import Findings
@@ -24,18 +25,28 @@ _OF_THE_FITS = ("scores.csv", "vocabulary.csv")
 """No edit changes these."""
 
 
-def write_outputs(results: Results, *, after_edit: bool = False) -> None:
+def write_outputs(results: Results, *, after_edit: bool = False, threads: int | None = None) -> None:
     """The caller holds the folder's lock, and has called `take_edits`.
 
     After an edit, only what the log's changes bear on is worked out again.
     """
+    # The charts' libraries are slow to import, and most commands that may write outputs end up not to.
+    from topictk.report.page.build import write_report
+
     outputs, memo = Outputs.of_run(results.folder), Memo.of(results, afresh=not after_edit)
-    with outputs.staging() as staged:
-        for name, make in run_tables(results).items():
-            _stage_table(results, name, make, inside(staged, name), memo)
+    workers = Workers(threads or usable_cores())
+    with outputs.staging() as staged, serial_blas():
+        tables = run_tables(results)
+
+        def stage(names: list[str]) -> None:
+            for name in names:
+                _stage_table(results, name, tables[name], inside(staged, name), memo)
+
+        # A model's tables share what they work out, so they stay on one thread.
+        workers.map(stage, (list(names) for _, names in groupby(tables, lambda name: Path(name).parent)))
         text = json.dumps(summary(results), indent=2, ensure_ascii=False)
         (staged / "run.json").write_text(text + "\n", "utf-8", "replace")
-        write_report(results, staged / "report.html", memo=memo)
+        write_report(results, staged / "report.html", memo=memo, workers=workers)
         outputs.deliver(staged, set_aside=True)
 
 

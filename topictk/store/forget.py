@@ -31,8 +31,11 @@ _MEMBERSHIPS = ("labels", "doc_topic", "order")
 _log = logging.getLogger("topictk")
 
 
-def forget_earlier_data(cache: Cache, key: str, corpus: CorpusRecord) -> None:
-    """For the end of a run, whose corpus has this key. The run's own outputs are written again after it."""
+def forget_earlier_data(cache: Cache, key: str, corpus: CorpusRecord) -> bool:
+    """For the end of a run, whose corpus has this key, and whose outputs are written again after it.
+
+    False if some of the data had to stay.
+    """
     earlier = [path for path in cache.entries("corpus") if path.name != key]
     other = [path for path in earlier if _content(path) != _content(cache.path("corpus", key))]
     # Much of a text can be recovered from its embedding.
@@ -51,6 +54,7 @@ def forget_earlier_data(cache: Cache, key: str, corpus: CorpusRecord) -> None:
             "loaded this run. Close it, and run again.",
             ", ".join(map(str, held)),
         )
+    return not held
 
 
 def _content(corpus: Path) -> object:

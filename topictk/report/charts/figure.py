@@ -4,6 +4,7 @@ Users' text reaches a chart only as data, or as an axis's or a legend's title. V
 and titles of *fields* into expressions, so those are fixed.
 """
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, wraps
@@ -41,6 +42,8 @@ THEME: dict[str, Any] = {
     | {"titleColor": MUTED, "titleFontSize": 12, "titleFontWeight": "normal"},
     "text": {"color": INK, "fontSize": 11},
 }
+_ALTAIR_MODE = threading.RLock()
+"""Its switch for checks is one for all threads."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ class Figure:
 
     def chart(self) -> Chart:
         """The figure as it stands alone, with its data."""
-        with debug_mode(False):
+        with _ALTAIR_MODE, debug_mode(False):
             chart = self._arranged()
             chart.data = alt.InlineData(values=self.rows)
             chart.config = alt.Config(**THEME)

@@ -11,6 +11,7 @@ import yaml
 
 from topictk.core.corpus import CorpusRecord
 from topictk.core.files import replacing
+from topictk.numerics.threads import Workers
 from topictk.report import overview
 from topictk.report.charts.figure import THEME
 from topictk.report.comparison import compare
@@ -38,13 +39,21 @@ SCRIPTS = (
 )
 
 
-def write_report(results: Results, path: Path, *, with_text: bool = True, memo: Memo = NO_MEMO) -> None:
+def write_report(
+    results: Results,
+    path: Path,
+    *,
+    with_text: bool = True,
+    memo: Memo = NO_MEMO,
+    workers: Workers | None = None,
+) -> None:
     """Without text the page names the documents, and gives their topics, but quotes none of them."""
     corpus, count = results.corpus, max(len(results.sweeps), 1)
-    sections = {
-        name: section(results, sweep, Budget.among(count), memo) for name, sweep in results.sweeps.items()
-    }
-    parts, budget = list(sections.values()), Budget.among(count)
+    workers, budget = workers or Workers(), Budget.among(count)
+    parts = workers.map(
+        lambda sweep: section(results, sweep, Budget.among(count), memo), results.sweeps.values()
+    )
+    sections = dict(zip(results.sweeps, parts, strict=True))
 
     def by_model(piece: str, make: Callable[..., Any], *more: Any) -> list[Any]:
         """What follows from each model's chosen fit, whatever its topics are named."""
