@@ -98,9 +98,8 @@ def test_fits_in_blocks_end_as_on_threads_on_any_workers_and_survive_a_killed_on
 
     def outcome(name, address):
         config = write_experiment(tmp_path / name, models, planted_rows(200), **settings)
-        with run_experiment(load_experiment(config), 2, address, Progress()) as results:
-            (failure,) = results.failures
-            assert "RuntimeError: the toy broke" in failure
+        (failure,) = run_experiment(load_experiment(config), 2, address, Progress(), lambda run: run).failures
+        assert "RuntimeError: the toy broke" in failure
         files = (tmp_path / name / "run" / "store" / "fits").glob("*/*")
         return {(file.parent.name, file.name): file.read_bytes() for file in files}
 

@@ -2,10 +2,13 @@
 
 import numpy as np
 import pytest
+from sklearn.metrics import adjusted_rand_score
 
 import topictk
-from topictk.experiment import plan, search
+from tests.support import table
+from topictk.experiment import plan, prepare, sample, search, summarise
 from topictk.experiment.jobs import FitJob
+from topictk.registry import installed
 
 
 def planted_run(folder, topics, documents, **keys):
@@ -60,3 +63,27 @@ def test_the_halves_are_neither_stored_nor_fitted_again(tmp_path, monkeypatch):
     again = planted_run(tmp_path, 4, 120, scores=["ch"])
     assert not again.failures
     assert again.results.sweep().rule == results.sweep().rule
+
+
+@pytest.mark.parametrize("backend", ["kmeans", "lda", "agglomerative"])
+def test_a_large_corpus_is_searched_in_a_sample_and_then_fitted_whole(tmp_path, monkeypatch, backend):
+    for module in (sample, prepare, summarise):
+        monkeypatch.setattr(module, "SAMPLED", 120)
+    sizes, fit = [], type(installed().backends[backend]).fit
+    monkeypatch.setattr(
+        type(installed().backends[backend]),
+        "fit",
+        lambda self, task: sizes.append(task.matrix.shape[0]) or fit(self, task),
+    )
+    run = planted_run(tmp_path, 4, 400, models=[backend], scores=["npmi", "perplexity"])
+    sweep, model = run.results.sweep(), topictk.load(run.folder).model()
+    assert not run.failures
+    assert ([size for size in sizes if size > 120], list(sweep.keys), sweep.tried) == (
+        [400],
+        [4],
+        [*range(2, 11)],
+    )
+    assert adjusted_rand_score(np.arange(400) % 4, model.labels) == 1
+    assert sweep.recurrence[4] == [3] * 4
+    assert [row["found_again"] for row in table(run.folder / backend / "topics.csv")] == ["yes"] * 4
+    assert "a random sample of 120 documents" in run.methods()

@@ -104,6 +104,7 @@ def _plans(models: list[Prepared]) -> Table:
         plan = model.plan
         ks = "found by the fit" if model.fitter.finds_k else _span(plan.ks)
         ks += ", and more if the data supports it" if plan.searches else ""
+        ks += f", in a sample of {len(model.sample.rows):,}" if model.sample else ""
         seeds = _span(plan.seeds) if model.fitter.backend.seeded else "none"
         seeds += ", and resamples" if plan.resampled else ""
         seeds += ", and halves" if plan.halves else ""

@@ -108,7 +108,7 @@ def _scores(sweep: Sweep) -> Table:
     columns = medians(sweep)
     table = grid("k", *columns, "", right=len(columns) + 1)
     marks = dict.fromkeys(sweep.choice.shortlist, "shortlist") | {sweep.broad_k: "themes", sweep.k: "chosen"}
-    for k in sweep.keys:
+    for k in sweep.tried:
         cells = [f"{column[k]:,.{_decimals(column)}f}" if k in column else "" for column in columns.values()]
         table.add_row(str(k), *cells, marks.get(k, ""), style="bold" if k == sweep.k else "")
     return table

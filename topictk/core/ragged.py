@@ -55,13 +55,14 @@ class Ragged:
         return found
 
     def take(self, rows: Ints) -> Self:
-        lengths = np.diff(self.offsets)[rows]
+        lengths = self.offsets[1:][rows] - self.offsets[rows]
         offsets = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
         values, shifts = np.empty(offsets[-1], self.values.dtype), self.offsets[rows] - offsets[:-1]
         # In blocks, as the positions of all the values at once would be several times their size.
         for start, stop in balanced_blocks(offsets, 1 + len(values) // _VALUES_PER_BLOCK):
             places = np.arange(offsets[start], offsets[stop])
             values[places] = self.values[places + np.repeat(shifts[start:stop], lengths[start:stop])]
+            release(self.values)
         return type(self)(values, offsets)
 
 

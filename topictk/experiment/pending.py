@@ -14,12 +14,13 @@ from topictk.core.model import ModelRecord
 from topictk.core.score import Scored
 from topictk.experiment.jobs import Failure, FitJob, Job, Outcome, ScoreJob, ScoreResults, SeedComparison
 from topictk.experiment.keys import Keys, key_of
-from topictk.experiment.plan import FOUND_K, Series
+from topictk.experiment.plan import FOUND_K, WHOLE, Series
 from topictk.experiment.prepare import Prepared
 from topictk.fitting.scoring import ALL, TRAINING
 from topictk.store.cache import Cache
 from topictk.store.fits import load_model, save_model
 from topictk.store.format import damage_errors, read_checked_json, require, write_checked_json
+from topictk.store.results import Sweep
 
 _COMPARISON, _SCORED = TypeAdapter(SeedComparison), TypeAdapter(Scored)
 
@@ -71,6 +72,8 @@ class PendingWork:
         self.failures: list[tuple[str, int, Failure]] = []
         """What failed (a fit or a score), at which k, and why."""
         self.reused = 0
+        self.searched: Sweep | None = None
+        """What a search in a sample came to, once it has ended."""
         self._keys = keys
         self._cache = cache
         self._named_fits = named_fits
@@ -110,7 +113,9 @@ class PendingWork:
 
     def _missing(self, series: Series, ks: list[int]) -> tuple[int, ...]:
         for k in ks:
-            if model := self._cache.reuse("fits", self.prepared.fit_key(series, k), partial(self._read, k)):
+            if model := self._cache.reuse(
+                "fits", self.prepared.fit_key(series, k), partial(self._read, series, k)
+            ):
                 self.fits[series, k] = FitFacts(model.k, model.notes)
                 self.reused += 1
         return tuple(k for k in ks if (series, k) not in self.fits)
@@ -128,9 +133,9 @@ class PendingWork:
         """With `tree_k`, the stored fit at that k is cut."""
 
         def make() -> Job:
-            return FitJob(
-                self.prepared.name, series, ks, None if tree_k is None else self._load(series, tree_k)
-            )
+            tree = None if tree_k is None else self._load(series, tree_k)
+            rows = Series(ALL, series.seed) if series.sample == WHOLE else series
+            return FitJob(self.prepared.job_name(series), rows, ks, tree)
 
         return Step(make, partial(self._fitted, series, ks), weight)
 
@@ -150,16 +155,16 @@ class PendingWork:
         return self._score_steps(ks)
 
     def _score_steps(self, ks: tuple[int, ...]) -> list[Step]:
-        due = [k for k in ks if not self._awaited[k] and self._whole(k)]
+        due = [k for k in ks if not self._awaited[k] and self.shown_series(k)]
         return [step for k in due if (step := self._score_step(k))]
 
     def _lacks_halves(self, k: int) -> bool:
-        wanted = self._look_up(k).wanted.values() if self._whole(k) else ()
+        wanted = self._look_up(k).wanted.values() if self.shown_series(k) else ()
         return any(self._kind(score) == "halves" for score, _ in wanted)
 
     def _look_up(self, k: int) -> ScoresAtK:
         """The scores that this k should have, with those that are stored."""
-        fit_key, whole = partial(self.prepared.fit_key, k=k), self._whole(k)
+        fit_key, whole = partial(self.prepared.fit_key, k=k), self.shown_series(k)
         # A fit whose topics the user has named stays on show, whatever seeds are added.
         candidates = [series for series in whole if fit_key(series) in self._named_fits] or whole
         replicates = [series for series in self.plan.replicates if (series, k) in self.fits]
@@ -179,7 +184,8 @@ class PendingWork:
         )
         for score, series in self._score_slots(k):
             others = map(fit_key, chain(*halves)) if self._kind(score) == "halves" else ()
-            key = self._keys.score(score, comparison_key if series is None else fit_key(series), *others)
+            of = comparison_key if series is None else fit_key(series)
+            key = self._keys.score(score, of, *others, *(["sample"] if self.prepared.sample else []))
             at_k.slots.setdefault(key, []).append((score, series))
             if stored := self._cache.reuse("scores", key, partial(_read_score, k)):
                 at_k.scores[key] = stored
@@ -199,8 +205,8 @@ class PendingWork:
 
         def make() -> Job:
             needed = {*candidates, *replicates, *chain(*halves), *(one for _, one in wanted.values() if one)}
-            fits = {series: made.get(series) or self._load(series, k) for series in needed}
-            return ScoreJob(self.prepared.name, fits, wanted, candidates, replicates, halves)
+            fits = {series: made.get(series) or self._to_score(series, k) for series in needed}
+            return ScoreJob(self.prepared.job_name(), fits, wanted, candidates, replicates, halves)
 
         return Step(make, partial(self._scored, k), 0)
 
@@ -211,8 +217,9 @@ class PendingWork:
                 yield score, None
             if kind in ("halves", "across"):
                 continue
-            for seed in self.plan.seeds:
-                if ((series := Series(ALL if kind == "fit" else TRAINING, seed)), k) in self.fits:
+            training = [Series(TRAINING, seed) for seed in self.plan.seeds]
+            for series in self.shown_series(k) if kind == "fit" else training:
+                if (series, k) in self.fits:
                     yield score, series
 
     def _scored(self, k: int, outcome: Outcome) -> list[Step]:
@@ -237,15 +244,20 @@ class PendingWork:
     def _kind(self, score: ScoreSpec) -> str:
         return self.prepared.fitter.registry.scores[score.score].kind
 
-    def _whole(self, k: int) -> list[Series]:
-        """The seeds' fits of the whole corpus that succeeded."""
-        return [Series(ALL, seed) for seed in self.plan.seeds if (Series(ALL, seed), k) in self.fits]
+    def shown_series(self, k: int) -> list[Series]:
+        """The seeds' fits at this k that succeeded, and that people may read."""
+        own = (Series(WHOLE if k in self.plan.whole else ALL, seed) for seed in self.plan.seeds)
+        return [series for series in own if (series, k) in self.fits]
+
+    def _to_score(self, series: Series, k: int) -> ModelRecord:
+        model, sample = self._load(series, k), self.prepared.sample
+        return sample.part_of(model) if sample and series.sample == WHOLE else model
 
     def _load(self, series: Series, k: int) -> ModelRecord:
-        return self._read(k, self._cache.path("fits", self.prepared.fit_key(series, k)))
+        return self._read(series, k, self._cache.path("fits", self.prepared.fit_key(series, k)))
 
-    def _read(self, k: int, path: Path) -> ModelRecord:
-        model = load_model(path, self.prepared.fitter.corpus)
+    def _read(self, series: Series, k: int, path: Path) -> ModelRecord:
+        model = load_model(path, self.prepared.fitter_of(series).corpus)
         with damage_errors(path):
             require(k in (FOUND_K, model.k), "it has another k")
         return model

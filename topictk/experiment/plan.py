@@ -13,6 +13,8 @@ from topictk.fitting.fitter import Fitter
 from topictk.fitting.scoring import ALL, RESAMPLES, TRAINING, sample_rows, splits
 from topictk.selection.choice import needed_scores
 
+WHOLE = "whole"
+"""Stands for all of a corpus that is searched in a sample. The other series are then of that sample."""
 FOUND_K = 0
 """Stands for k where the backend finds it."""
 
@@ -50,6 +52,8 @@ class ModelPlan:
     """The values of k that have all the seeds and replicates. The others have the first seed."""
     halved: tuple[int, ...] = ()
     """Those at which the halves are fitted."""
+    whole: tuple[int, ...] = ()
+    """Those that a search in a sample came to, which the first seed then fits to the whole corpus."""
     series: dict[Series, tuple[int, ...]] = field(default_factory=dict)
     """The values of k to fit in each series. A small sample may not bear them all."""
 
@@ -71,9 +75,13 @@ def default_ks(corpus: CorpusRecord, searches: bool) -> tuple[int, ...]:
     return tuple(k for k in LADDER if k <= max(most, 3))
 
 
+def is_searched(spec: ModelSpec, fitter: Fitter) -> bool:
+    auto = spec.select.score == "auto"
+    return auto and spec.ks is None and fitter.corpus.table is None and not fitter.finds_k
+
+
 def plan_model(experiment: Experiment, spec: ModelSpec, fitter: Fitter) -> ModelPlan:
-    corpus, select = fitter.corpus, spec.select
-    searches = select.score == "auto" and spec.ks is None and corpus.table is None and not fitter.finds_k
+    corpus, select, searches = fitter.corpus, spec.select, is_searched(spec, fitter)
     ks, notes = _feasible_ks(spec, fitter, searches)
     seeds = experiment.seeds if fitter.backend.seeded else experiment.seeds[:1]
     scores = {score.label: score for score in experiment.scores}
@@ -111,6 +119,11 @@ def planned(
     }
     series = {one: tuple(k for k in own if k <= most[one.sample]) for one, own in wanted.items()}
     return replace(plan, ks=ks, repeated=repeated, halved=halved, series=series)
+
+
+def with_whole(plan: ModelPlan, ks: Iterable[int]) -> ModelPlan:
+    whole = tuple(sorted(ks))
+    return replace(plan, whole=whole, series=plan.series | {Series(WHOLE, plan.seeds[0]): whole})
 
 
 def resample_series(seed: int) -> tuple[Series, ...]:

@@ -10,12 +10,13 @@ from topictk.core.features import FeatureState, Memo
 from topictk.core.files import partial_path
 from topictk.core.model import Method
 from topictk.experiment.keys import Keys, key_of
-from topictk.experiment.plan import ModelPlan, Series, plan_model
+from topictk.experiment.plan import WHOLE, ModelPlan, Series, is_searched, plan_model
+from topictk.experiment.sample import SAMPLED, Sample
 from topictk.features.points import points
 from topictk.fitting.features import Vectors, check_suited, vectorise
 from topictk.fitting.fitter import Fitter
 from topictk.fitting.guards import plugin_errors
-from topictk.fitting.scoring import unmet_need
+from topictk.fitting.scoring import ALL, unmet_need
 from topictk.numerics.threads import Workers
 from topictk.registry import Registry
 from topictk.store.cache import Cache
@@ -34,13 +35,34 @@ class Prepared:
     fitter: Fitter
     features_key: str
     method_key: str
+    sample: Sample | None = None
+    """Where k is sought and the fits are scored, if not in the whole corpus."""
 
     @property
     def name(self) -> str:
         return self.plan.spec.name
 
+    @property
+    def fitters(self) -> dict[str, Fitter]:
+        """By the names that jobs give."""
+        return {self.name: self.fitter, self.job_name(): self.fitter_of()}
+
+    def fitter_of(self, series: Series | None = None) -> Fitter:
+        """The one that fits this series. Without a series, the one by whose corpus fits are scored."""
+        return self.sample.fitter if self.sample and not (series and series.sample == WHOLE) else self.fitter
+
+    def job_name(self, series: Series | None = None) -> str:
+        return self.name if self.fitter_of(series) is self.fitter else f"{self.name}/sample"
+
     def fit_key(self, series: Series, k: int) -> str:
-        return key_of(self.method_key, series.sample, series.seed if self.fitter.backend.seeded else None, k)
+        rows = (
+            ALL
+            if series.sample == WHOLE
+            else f"{series.sample} of {SAMPLED}"
+            if self.sample
+            else series.sample
+        )
+        return key_of(self.method_key, rows, series.seed if self.fitter.backend.seeded else None, k)
 
 
 @dataclass(frozen=True)
@@ -89,9 +111,9 @@ def prepare(
         if key not in vectors:
             vectors[key] = _vectors(corpus, spec.method, experiment.registry, workers, cache, key)
         fitter = Fitter(corpus, vectors[key], spec.method, experiment.registry)
-        prepared.append(
-            Prepared(plan_model(experiment, spec, fitter), fitter, key, keys.method(spec.method, key))
-        )
+        sample = Sample.of(fitter) if is_searched(spec, fitter) else None
+        plan = plan_model(experiment, spec, sample.fitter if sample else fitter)
+        prepared.append(Prepared(plan, fitter, key, keys.method(spec.method, key), sample))
     return prepared
 
 

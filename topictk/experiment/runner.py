@@ -91,7 +91,7 @@ def run_experiment(
 
         _log_reuse(pending)
         if steps:
-            fitters = {model.name: model.fitter for model in models}
+            fitters = {name: fitter for model in models for name, fitter in model.fitters.items()}
             plugins = sorted({user.name for user in users if not is_built_in(user)})
             with ExitStack() as working:
                 pool: Pool

@@ -2,14 +2,14 @@
 
 Each k is first fitted from one seed. The range grows while its last k is still supported, and the gaps
 beside the leading k are filled. The halves go to the k that may be the detailed one, and the other seeds to
-those that lead.
+those that lead. A large corpus is searched in a sample, and then fitted whole at the two levels.
 """
 
 import math
 
 from topictk.core.errors import InputError
 from topictk.experiment.pending import PendingWork, Step
-from topictk.experiment.plan import LADDER, ModelPlan, planned
+from topictk.experiment.plan import LADDER, ModelPlan, planned, with_whole
 from topictk.experiment.summarise import conclude
 from topictk.fitting.fitter import Fitter
 from topictk.selection.detail import ALLOWANCE, Replicated, peak, replicated
@@ -36,8 +36,8 @@ def next_steps(pending: list[PendingWork]) -> list[Step]:
 
 def _widen(work: PendingWork) -> bool:
     """Add to the model's plan what its results so far call for, if anything."""
-    plan, fitter = work.plan, work.prepared.fitter
-    if not plan.searches or not (sweep := conclude(work)):
+    plan, fitter = work.plan, work.prepared.fitter_of()
+    if not plan.searches or plan.whole or not (sweep := conclude(work)):
         return False
     k, levels = sweep.choice.k, replicated(sweep.scores, plan.ks)
     broad = sweep.choice.broad_k or k
@@ -48,6 +48,8 @@ def _widen(work: PendingWork) -> bool:
     repeated = ks if plan.repeated == plan.ks else {*plan.repeated, *settled}
     halved = ks if plan.halved == plan.ks else {*plan.halved, *detailed, *settled}
     work.plan = planned(plan, fitter, ks, repeated, halved)
+    if work.plan == plan and work.prepared.sample:
+        work.plan, work.searched = with_whole(plan, {k, broad}), sweep
     return work.plan != plan
 
 

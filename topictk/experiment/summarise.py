@@ -6,7 +6,8 @@ from typing import Any
 
 from topictk.core.score import Scored
 from topictk.experiment.pending import PendingWork
-from topictk.experiment.plan import FOUND_K, Series
+from topictk.experiment.plan import FOUND_K, WHOLE, Series
+from topictk.experiment.sample import SAMPLED
 from topictk.fitting.fitter import Fitter
 from topictk.fitting.guards import plugin_errors
 from topictk.fitting.scoring import ALL
@@ -16,16 +17,19 @@ from topictk.store.results import About, Choice, ScoreRow, Sweep
 
 
 def conclude(work: PendingWork) -> Sweep | None:
-    """None if every fit failed."""
+    """None if every fit failed, or one of the whole corpus after a search in a sample."""
     prepared, plan = work.prepared, work.plan
     keys: dict[int, dict[int, str]] = {}
     shown, recurrence, rows, pinned = {}, {}, [], []
     for asked, at_k in sorted(work.scores_at.items()):
         assert at_k.comparison is not None
         # Where seeds find different k, the sweep holds those that agree with the most typical.
-        k = work.fits[Series(ALL, at_k.comparison.seed), asked].k
-        seeds = [seed for seed, found in _found_ks(work, asked).items() if found == k]
-        keys[k] = {seed: prepared.fit_key(Series(ALL, seed), asked) for seed in seeds}
+        found = {series.seed: work.fits[series, asked].k for series in work.shown_series(asked)}
+        if not found:
+            return None
+        k, sample = found[at_k.comparison.seed], at_k.candidates[0].sample
+        seeds = [seed for seed in found if found[seed] == k]
+        keys[k] = {seed: prepared.fit_key(Series(sample, seed), asked) for seed in seeds}
         shown[k] = at_k.comparison.seed
         if at_k.pinned:
             pinned.append(k)
@@ -35,14 +39,14 @@ def conclude(work: PendingWork) -> Sweep | None:
             result = at_k.scores.get(key, Scored(None))
             for score, series in slots:
                 # A fit without the held-out documents has topics of its own, which nobody sees.
-                per_topic = result.per_topic if series is None or series.sample == ALL else None
+                per_topic = result.per_topic if series is None or series.sample == sample else None
                 if series is None or series.seed in seeds:
                     rows.append(
                         ScoreRow(k, series.seed if series else None, score.label, result.value, per_topic)
                     )
     if not keys:
         return None
-    return Sweep(
+    sweep = Sweep(
         name=prepared.name,
         method=plan.spec.method,
         about=about_backend(plan.spec.method, prepared.fitter.registry),
@@ -58,12 +62,27 @@ def conclude(work: PendingWork) -> Sweep | None:
         pinned=pinned,
         rule=applied_rule(plan.spec.select, rows, list(keys), searched=plan.searches),
     )
+    return _from_sample(sweep, work.searched, plan.whole) if work.searched else sweep
+
+
+def _from_sample(sweep: Sweep, searched: Sweep, whole: tuple[int, ...]) -> Sweep:
+    """Only the fits of the whole corpus can be read. The sample's scores stay, as they chose k."""
+    assert searched.rule is not None
+    reason = f"{searched.choice.reason} The search was made in a random sample of {SAMPLED:,} documents."
+    return replace(
+        sweep,
+        keys={k: sweep.keys[k] for k in whole},
+        shown={k: sweep.shown[k] for k in whole},
+        recurrence={k: counts for k, counts in sweep.recurrence.items() if k in whole},
+        choice=replace(searched.choice, shortlist=list(reversed(whole)), reason=reason),
+        rule=replace(searched.rule, sample=SAMPLED),
+    )
 
 
 def sweep_notes(work: PendingWork, sweep: Sweep) -> list[str]:
     """The plan's notes, and those of the chosen fit."""
     asked = FOUND_K if work.prepared.fitter.finds_k else sweep.k
-    of_fit = work.fits[Series(ALL, sweep.seed), asked].notes
+    of_fit = work.fits[Series(WHOLE if work.plan.whole else ALL, sweep.seed), asked].notes
     return [*work.plan.notes, *(f"{sweep.name} at k = {sweep.k}: {note}" for note in of_fit)]
 
 
@@ -87,18 +106,13 @@ def _about_features(fitter: Fitter) -> About:
 def _choice(work: PendingWork, rows: list[ScoreRow], ks: list[int]) -> Choice:
     plan, fitter = work.plan, work.prepared.fitter
     if fitter.finds_k:
-        found = set(_found_ks(work, FOUND_K).values())
+        found = {work.fits[series, FOUND_K].k for series in work.shown_series(FOUND_K)}
         others = (
             f" The seeds found {_listed(found)}, and this fit is the most typical." if len(found) > 1 else ""
         )
         return Choice(ks[0], ks, f"{fitter.method.backend} found k = {ks[0]} itself.{others}")
     directions = {score.label: fitter.registry.scores[score.score].higher_is_better for score in plan.scores}
     return choose(plan.spec.select, rows, ks, directions, resampled=plan.resampled)
-
-
-def _found_ks(work: PendingWork, asked: int) -> dict[int, int]:
-    facts = {seed: work.fits.get((Series(ALL, seed), asked)) for seed in work.plan.seeds}
-    return {seed: fit.k for seed, fit in facts.items() if fit}
 
 
 def _listed(values: Iterable[Any]) -> str:

@@ -320,7 +320,7 @@ FIELDS: dict[type, dict[str, Way]] = {
     ScoreRow: _listed(plain, "k seed score value per_topic"),
     Choice: _listed(plain, "k shortlist broad_k doubts") | {"reason": sentences},
     Doubts: _listed(plain, "undefined no_structure close at_edge unreplicated unstable"),
-    Rule: _listed(plain, "score at_least at_most support factors net_replication searched"),
+    Rule: _listed(plain, "score at_least at_most support factors net_replication searched sample"),
     CorpusRecord: {
         **_listed(plain, "counts documents parents table copy_of language trends"),
         "effects": _effects,

@@ -58,7 +58,7 @@ def model_tables(topics: Topics) -> dict[str, Callable[[], PaperTable | None]]:
 
 
 def score_table(sweep: Sweep) -> PaperTable | None:
-    ks, scores = sorted(sweep.shown), medians(sweep)
+    ks, scores = sweep.tried, medians(sweep)
     values: Columns = {"k": ks} | {score: [by_k.get(k) for k in ks] for score, by_k in scores.items()}
     columns = {name: list(map(number, own)) for name, own in values.items()}
     caption = f"Scores of {sweep.name} by the number of topics: medians over seeds."

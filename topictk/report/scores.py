@@ -13,7 +13,7 @@ _OF_THE_CORPUS = ("structure",)
 def score_curves(sweep: Sweep) -> dict[str, dict[int, Point]]:
     """score -> k -> its median and range over seeds, where it is defined."""
     scores = dict.fromkeys(row.score for row in sweep.scores if row.score not in _OF_THE_CORPUS)
-    return {score: points for score in scores if (points := curve(sweep.scores, score, list(sweep.shown)))}
+    return {score: points for score in scores if (points := curve(sweep.scores, score, sweep.tried))}
 
 
 def medians(sweep: Sweep) -> dict[str, dict[int, float]]:

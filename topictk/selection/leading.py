@@ -16,7 +16,7 @@ def leading(sweeps: Sequence[Sweep]) -> Leading | None:
 
     Replication alone would favour clusters built on one frequent word, which every half finds again.
     """
-    curves = {sweep.name: curve(sweep.scores, "reliability", list(sweep.keys)) for sweep in sweeps}
+    curves = {sweep.name: curve(sweep.scores, "reliability", sweep.tried) for sweep in sweeps}
     measured = {sweep.name: _found_again(sweep) for sweep in sweeps if curves[sweep.name]}
     found = {name: count or 0 for name, count in measured.items()}
     if len(found) < 2:

@@ -203,10 +203,11 @@ def _is_sound(sweep: Sweep, scores: Collection[str]) -> bool:
         named
         and all(sweep.shown.get(k) in seeds for k, seeds in sweep.keys.items())
         and {sweep.choice.k, *sweep.choice.shortlist, *sweep.recurrence} <= sweep.keys.keys()
-        and (sweep.rule is None or sweep.rule.support.keys() <= sweep.keys.keys())
+        and (sweep.rule is None or sweep.rule.support.keys() <= set(sweep.tried))
         and all(len(counts) == k for k, counts in sweep.recurrence.items())
         and all(0 <= count <= sweep.replicates for counts in sweep.recurrence.values() for count in counts)
-        and all(row.k in sweep.keys and row.score in scores for row in sweep.scores)
+        and all(row.score in scores for row in sweep.scores)
+        and (len(sweep.tried) == len(sweep.keys) or (sweep.rule and sweep.rule.sample))
         and all(row.per_topic is None or len(row.per_topic) == row.k for row in sweep.scores)
     )
 

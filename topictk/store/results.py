@@ -56,6 +56,8 @@ class Rule:
     """k -> what the detailed k goes by. Empty for a table."""
     searched: bool = False
     """Whether the results decided the range of k, and which values of k got all the seeds."""
+    sample: int | None = None
+    """The rows in which k was sought and the scores were measured, if not in all."""
 
 
 @dataclass(frozen=True)
@@ -140,6 +142,11 @@ class Sweep:
     @property
     def broad_k(self) -> int:
         return self.choice.broad_k or self.choice.k
+
+    @property
+    def tried(self) -> list[int]:
+        """The values of k with a fit and, after a search in a sample, those that have only their scores."""
+        return sorted({*self.keys, *(row.k for row in self.scores)})
 
     @property
     def seed(self) -> int:

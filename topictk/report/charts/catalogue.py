@@ -76,7 +76,7 @@ def sweep_figures(
     figures = model_figures(topics_at(sweep.k), points)
     if scores.has_levels(rule := rule_of(results, sweep)):
         figures["levels"] = partial(scores.levels, rule, sweep)
-    if len(sweep.shown) > 1 and score_curves(sweep):
+    if len(sweep.tried) > 1 and score_curves(sweep):
         figures["scores"] = partial(scores.curves, results, sweep)
     if len(sweep.shown) > 1 and results.corpus.table is None:
         figures["quality-k"] = partial(quality.by_k, sweep, topics_at)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from topictk.config.experiment import Selection
 from topictk.report.methods.study import Study, aside
 from topictk.report.scores import doubts_of, medians, rule_of
-from topictk.report.topics import Topics
+from topictk.report.topics import Topics, row_noun
 from topictk.report.wording import counted, listed
 from topictk.selection.choice import shortfalls
 from topictk.selection.detail import ALLOWANCE
@@ -30,13 +30,19 @@ def _search(study: Study, rule: Rule) -> Iterator[str]:
             "The range of k was not fixed in advance: a search fitted each k from one seed, and added values "
             "where the replication of the topics called for them."
         )
+    if rule.sample:
+        yield (
+            f"The search, with its seeds and halves, used a random sample of {rule.sample:,} "
+            f"{row_noun(study.corpus)}s, in which every score was measured. We then fitted all of them, from "
+            f"one seed, at k = {listed(sorted(study.sweep.keys))}."
+        )
 
 
 def _choice_of_k(study: Study, rule: Rule) -> Iterator[str]:
     sweep, choice, net = study.sweep, study.sweep.choice, _considered(study, rule)
     limits, met = _limits(study)
     if limits and not met:
-        nearest = ", so only the nearest were considered" * (len(sweep.keys) > 1)
+        nearest = ", so only the nearest were considered" * (len(sweep.tried) > 1)
         yield f"No k met our requirement for {limits}{nearest}."
     detailed = rule.score == "auto" and choice.k > sweep.broad_k
     if detailed:
@@ -48,7 +54,7 @@ def _choice_of_k(study: Study, rule: Rule) -> Iterator[str]:
     among = f"Among the values with {limits}, we" if limits and met else "We"
     if sweep.k != choice.k:
         yield f"{among} would have taken k = {choice.k} by {criterion}."
-    elif len(sweep.keys) > 1:
+    elif len(sweep.tried) > 1:
         others = [k for k in choice.shortlist if k not in (sweep.k, sweep.broad_k)]
         shortlisted = f"also shortlisted: {listed(others)}" if others else ""
         yield f"{among} chose k = {sweep.k} by {criterion}{aside(shortlisted)}."
@@ -66,7 +72,7 @@ def _choice_of_k(study: Study, rule: Rule) -> Iterator[str]:
 def _considered(study: Study, rule: Rule) -> dict[int, float]:
     """The net replication of the values of k that the limits left."""
     select, sweep = Selection(rule.score, rule.at_least, rule.at_most), study.sweep
-    missed = shortfalls(select, sweep.scores, list(sweep.keys))
+    missed = shortfalls(select, sweep.scores, sweep.tried)
     return {k: net for k, net in rule.net_replication.items() if missed[k] <= missed[sweep.choice.k]}
 
 
@@ -138,8 +144,8 @@ def _doubts(study: Study, rule: Rule) -> Iterator[str]:
         many = f"{len(close)} values of k from {min(close)} to {max(close)}"
         others = many if len(close) > _MOST_LISTED else f"k = {listed(close)}"
         yield f"Given how fits varied, k = {k} was too close to call against {others}."
-    if doubts.at_edge and (k > 2 or k == max(sweep.keys)):
-        side = "larger" if k == max(sweep.keys) else "smaller"
+    if doubts.at_edge and (k > 2 or k == sweep.tried[-1]):
+        side = "larger" if k == sweep.tried[-1] else "smaller"
         yield f"As k = {k} lay at the edge of the range tried, a {side} k might have done better."
     elif doubts.at_edge:
         yield f"Some scores favour k = {k}, the smallest value tried, whatever the data."

@@ -12,7 +12,7 @@ from topictk.store.results import Sweep
 
 def sentences(study: Study) -> Iterator[str]:
     sweep, backend, features = study.sweep, study.backend(), study.features()
-    method, ks, seeds = sweep.method, sorted(sweep.keys), max(map(len, sweep.keys.values()))
+    method, ks, seeds = sweep.method, sweep.tried, max(map(len, sweep.keys.values()))
     model = f"{backend.title or f'the {method.backend} model'}{aside(study.credit(backend))}"
     data = f"{features.summary}{aside(study.credit(features), settings(method.feature_params))}"
     starts = ""
