@@ -66,9 +66,11 @@ class _Copies:
     """For each word, its sentence's position in `at`."""
 
     def listed(self, fixed: Ints) -> Bools:
-        """For each word, whether `fixed`, which is in order, has it as kind << 32 | word."""
+        """For each word, whether `fixed` has it as kind << 32 | word."""
         pairs = self.kinds[self.owners] << 32 | self.words
-        return np.asarray(np.append(fixed, -1)[np.searchsorted(fixed, pairs)] == pairs)
+        listed = np.zeros(len(pairs), bool)
+        listed[_matches(fixed, pairs)[0]] = True
+        return listed
 
 
 def find_boilerplate(
@@ -127,7 +129,7 @@ def strip_boilerplate(
     every, opens = np.concatenate(listed).astype(np.int32), np.zeros(bounds[-1], bool)
     opens[bounds[:-1]] = True
     keys, kinds = np.unique(_sentences(Ragged(every, bounds), opens)[3], return_inverse=True)
-    fixed = np.sort(np.repeat(kinds.astype(np.int64), np.diff(bounds)) << 32 | every)
+    fixed = np.unique(np.repeat(kinds.astype(np.int64), np.diff(bounds)) << 32 | every)
     meaningful, protected = ~stream.stop_words(rules), stream.among(rules.protected)
     stripped = 0
     for found in blocks:
@@ -166,10 +168,10 @@ def _sentences(block: Ragged, opens: Bools) -> tuple[Ints, Ints, Ints, Array, In
 def _matches(wanted: Array, keys: Array) -> tuple[Ints, Ints]:
     """The places of the keys that are `wanted`, and their positions there."""
     table, (places, kinds) = (
-        np.full(32 << len(wanted).bit_length(), -1, np.int32),
+        np.full(4 << max(len(wanted).bit_length(), 12), -1, np.int32),
         np.empty((2, len(keys)), np.int64),
     )
-    found = kernels.matches(keys, wanted, table, places, kinds)
+    found = kernels.matches(keys.view(np.uint64), wanted.view(np.uint64), table, places, kinds)
     return places[:found].copy(), kinds[:found].copy()
 
 

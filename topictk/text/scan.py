@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, compress, count, pairwise
 from pathlib import Path
 from typing import TypeAlias
 
@@ -68,9 +68,9 @@ def read(
         file = stack.enter_context(tempfile.TemporaryFile(dir=spool)) if spool else None
         for batch in checked_batches(documents):
             pretokenised = pretokenised or list in set(map(type, batch))
-            written, prepared, owners = _rows(batch, recipe.passages, splitter)
+            written, prepared, owners = _rows(batch, pretokenised, recipe.passages, splitter)
             if file:
-                file.write(written.values)
+                file.write(written.values.data)
             else:
                 held = _extended(held, ends[-1], written.values)
             ends.frombytes((written.offsets[1:] + ends[-1]).tobytes())
@@ -93,14 +93,17 @@ def checked_batches(documents: Iterable[Document]) -> Iterator[list[str | list[s
     batch: list[str | list[str]] = []
     size = 0
     for position, given in enumerate(documents):
-        document = given if isinstance(given, str) else _tokens(given, position)
-        characters = len(document) if document is given else sum(map(len, document))
+        if isinstance(given, str):
+            batch.append(given)
+            characters = len(given)
+        else:
+            batch.append(_tokens(given, position))
+            characters = sum(map(len, batch[-1]))
         if characters > LONGEST_DOCUMENT:
             raise InputError(
                 f"Document {position + 1} has {characters:,} characters, over the limit of "
                 f"{LONGEST_DOCUMENT:,}. Split it into several documents."
             )
-        batch.append(document)
         size += characters + _ROW_BYTES
         if size >= BLOCK_BYTES:
             yield batch
@@ -119,19 +122,19 @@ def _tokens(document: Sequence[str], position: int) -> list[str]:
 
 
 def _rows(
-    batch: list[str | list[str]], passages: int | None, splitter: Splitter
+    batch: list[str | list[str]], has_tokens: bool, passages: int | None, splitter: Splitter
 ) -> tuple[Texts, list[bytes], Ints]:
     """The rows as they were written, and as the scan takes them, and the document that each comes from."""
-    texts = (text if isinstance(text, str) else " ".join(text) for text in batch)
-    encoded = [text.encode("utf-8", "replace") for text in texts]
+    encoded = [
+        (text if isinstance(text, str) else " ".join(text)).encode("utf-8", "replace") for text in batch
+    ]
     written = _texts(encoded)
     found = _cues(written, splitter).tolist()
     if passages is None:
-        for at, (document, needs) in enumerate(zip(batch, found, strict=True)):
-            if needs or splitter.always_prepares or not isinstance(document, str):
-                [(_, prepared)] = _pieces(document, needs, None, splitter)
-                if prepared is not document:
-                    encoded[at] = _utf8(prepared)
+        for at in range(len(batch)) if splitter.always_prepares or has_tokens else compress(count(), found):
+            [(_, prepared)] = _pieces(batch[at], found[at], None, splitter)
+            if prepared is not batch[at]:
+                encoded[at] = _utf8(prepared)
         return written, encoded, np.arange(len(batch))
     rows = [
         (at, _utf8(text), _utf8(prepared))
@@ -143,11 +146,12 @@ def _rows(
 
 
 def _cues(texts: Texts, splitter: Splitter) -> Ints:
-    (pairs, windows), size = splitter.cue_tables, len(texts.values)
-    marks, found = np.zeros(size // 8 + 1, np.uint64), np.zeros(len(texts), np.int32)
-    text = np.append(texts.values, np.uint8(ord(" ")))
-    byte_kernels.look_up(from_each_byte(text, np.uint16), pairs, marks.view(np.uint8))
-    byte_kernels.cues_in(text, texts.offsets, marks, windows, found)
+    (pairs, windows), text = splitter.cue_tables, texts.values
+    marks, found = np.zeros(len(text) // 8 + 1, np.uint64), np.zeros(len(texts), np.int32)
+    if len(text):
+        marks.view(np.uint8)[len(text) - 1] = 1  # the last byte has no pair
+        byte_kernels.look_up(from_each_byte(text, np.uint16), pairs, marks.view(np.uint8))
+        byte_kernels.cues_in(text, texts.offsets, marks, windows, found)
     return found
 
 
@@ -168,9 +172,8 @@ def _pieces(
 
 
 def _texts(encoded: Sequence[bytes]) -> Texts:
-    return Texts(
-        np.frombuffer(b"".join(encoded), np.uint8), np.cumsum([0, *map(len, encoded)], dtype=np.int64)
-    )
+    offsets = np.cumsum(np.fromiter(chain([0], map(len, encoded)), np.int64, len(encoded) + 1))
+    return Texts(np.frombuffer(bytearray().join(encoded), np.uint8), offsets)
 
 
 def _extended(held: Array, size: int, more: Array) -> Array:

@@ -91,11 +91,11 @@ def cut(text: Array, roles: Array, bounds: Array) -> int:
         before = chunks << _ONE | inside
         edges, touching, inside = chunks ^ before | quotes, quotes & before, chunks >> _LAST
         while edges:
-            at = np.uint64(trailing_zeros(edges))
-            bounds[found] = first * _EIGHT + at
+            edge = np.uint64(trailing_zeros(edges))
+            bounds[found] = first * _EIGHT + edge
             found += _ONE
-            if touching and touching >> at & _ONE:  # a quote ends the chunk before it
-                bounds[found] = first * _EIGHT + at
+            if touching and touching >> edge & _ONE:  # a quote ends the chunk before it
+                bounds[found] = first * _EIGHT + edge
                 found += _ONE
             edges &= edges - _ONE
     return int(found >> _ONE)
@@ -155,7 +155,7 @@ def number(
         head, tail = eights[first] & _FIRST_BYTES[0, size], eights[first + _EIGHT] & _FIRST_BYTES[1, size]
         if stop - first > _SIXTEEN:
             for at in range(first + _SIXTEEN, stop, _EIGHT):
-                tail = _stirred(_stirred(tail, salt), salt) + eights[min(at, stop - _EIGHT)]
+                tail = _stirred(_stirred(tail, salt), salt) + eights[min(np.uint64(at), stop - _EIGHT)]
             tail = _stirred(tail, salt) + stop - first
         wanted[token, 0], wanted[token, 1], chunks[token] = head, tail, _slot(head, tail, salt) & mask
     for token in range(len(chunks)):

@@ -182,18 +182,18 @@ def endings(
 
 @kernel
 def matches(keys: Array, wanted: Array, table: Array, places: Array, kinds: Array) -> int:
-    """Write the places of the hashes that are `wanted`, and their positions there. Returns how many.
+    """Write the places of the keys that are `wanted`, and their positions there. Returns how many.
 
     `table` comes full of -1, and its length is a power of two, far more than `wanted` has.
     """
     mask, found = np.uint64(len(table) - 1), 0
     for kind in range(len(wanted)):
-        slot = wanted[kind] >> _HALF & mask
+        slot = _mixed(wanted[kind], 0) >> _HALF & mask
         while table[slot] >= 0:
             slot = slot + _ONE & mask
         table[slot] = kind
     for at in range(len(keys)):
-        slot = keys[at] >> _HALF & mask
+        slot = _mixed(keys[at], 0) >> _HALF & mask
         while table[slot] >= 0 and wanted[table[slot]] != keys[at]:
             slot = slot + _ONE & mask
         places[found], kinds[found] = at, table[slot]
@@ -240,7 +240,7 @@ def pair_keys(
 @kernel
 def runs(found: Array, bits: int, out: Array) -> int:
     """From sorted `pair_keys`, write each (pair, occurrences, rows) from column 1. Returns how many."""
-    size, before, times, rows = _ZERO, -1, 0, 0
+    size, before, times, rows = _ZERO, np.int64(-1), np.int64(0), np.int64(0)
     for key in found:
         same = np.int64(key >> bits == before >> bits)
         size += np.uint64(1 - same)

@@ -83,7 +83,8 @@ class Lexicon:
 
     def read(self, rows: list[bytes]) -> tuple[Ragged, Array]:
         """The word numbers of rows that `Splitter.prepare` made, and the break before each (uint8)."""
-        row_starts = (np.cumsum([0, *map(len, rows)]) + np.arange(len(rows) + 1)).astype(np.int32)
+        row_starts = np.zeros(len(rows) + 1, np.int32)
+        np.cumsum(np.fromiter(map(len, rows), np.int32, len(rows)) + 1, out=row_starts[1:])
         size = int(row_starts[-1]) // 64 * 64 + 128  # the kernels read ahead
         text = np.frombuffer(bytearray(b"\0").join([*rows, bytes(size - row_starts[-1])]), np.uint8)
         if len(self._scratch) < 2 * size:

@@ -84,7 +84,7 @@ def _negations(stream: Stream, negation: Negation, rules: Terms) -> Iterator[tup
     bars = negates | stream.among([*negation.barriers, *rules.protected])
     passed = stream.stop_words(rules) & ~stream.among(negation.targets)
     for (first, block), breaks in zip(stream, stream.breaks, strict=True):
-        places = np.flatnonzero(negates[block.values])
+        places = np.flatnonzero(negates.take(block.values))
         ends = block.offsets[np.searchsorted(block.offsets, places, "right")]
         turned, looking = places.copy(), np.arange(len(places))
         for step in range(1, REACH + 1):

@@ -51,7 +51,7 @@ def _english(word: str) -> str:
         return word[:-1]
     elif word[-1] == "s" and len(word) > 2 and not word.endswith(_NO_PLURAL):
         word = f"{word[:-3]}y" if word.endswith("ies") else word[:-1]
-    elif word.endswith(_NOUNS_IN_IC):
+    elif word[-2:] == "cs" and word.endswith(_NOUNS_IN_IC):
         word = word[:-1]
     return f"{word}e" if len(word) > 2 and word.endswith(_TAKES_ES) else word
 
