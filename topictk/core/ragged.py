@@ -60,8 +60,9 @@ class Ragged:
         values, shifts = np.empty(offsets[-1], self.values.dtype), self.offsets[rows] - offsets[:-1]
         # In blocks, as the positions of all the values at once would be several times their size.
         for start, stop in balanced_blocks(offsets, 1 + len(values) // _VALUES_PER_BLOCK):
-            places = np.arange(offsets[start], offsets[stop])
-            values[places] = self.values[places + np.repeat(shifts[start:stop], lengths[start:stop])]
+            places = np.repeat(shifts[start:stop], lengths[start:stop])
+            places += np.arange(offsets[start], offsets[stop])
+            values[offsets[start] : offsets[stop]] = self.values.take(places)
             release(self.values)
         return type(self)(values, offsets)
 

@@ -5,14 +5,15 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import chain, compress, count, pairwise
+from itertools import pairwise
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import numpy as np
 
 from topictk.core.errors import InputError
 from topictk.core.ragged import Ragged, Texts
+from topictk.core.sequences import Strings
 from topictk.numerics.arrays import Array, Ints
 from topictk.numerics.threads import Workers
 from topictk.text.recipe import Recipe
@@ -49,10 +50,10 @@ class Reading:
     def documents(self) -> int:
         return int(self.parents[-1]) + 1 if len(self.parents) else 0
 
-    def again(self) -> Iterator[str]:
+    def again(self) -> Texts:
         """The documents as they were given, from their rows."""
         firsts = np.searchsorted(self.parents, np.arange(self.documents + 1))
-        return iter(Texts(self.texts.values, self.texts.offsets[firsts]))
+        return Texts(self.texts.values, self.texts.offsets[firsts])
 
 
 def read(
@@ -66,9 +67,9 @@ def read(
     with ExitStack() as stack:
         # The file has no name, so it goes when the last map of it does, however the process ends.
         file = stack.enter_context(tempfile.TemporaryFile(dir=spool)) if spool else None
-        for batch in checked_batches(documents):
-            pretokenised = pretokenised or list in set(map(type, batch))
-            written, prepared, owners = _rows(batch, pretokenised, recipe.passages, splitter)
+        for batch, given, has_tokens in _encoded(documents):
+            pretokenised |= has_tokens
+            written, prepared, owners = _rows(batch, given, has_tokens, recipe.passages, splitter)
             if file:
                 file.write(written.values.data)
             else:
@@ -77,10 +78,8 @@ def read(
             parents.frombytes((owners + position).astype(np.int32).tobytes())
             position += len(batch)
             # One document may make many blocks of passages.
-            sizes = written.offsets[:-1] + _ROW_BYTES * np.arange(len(prepared))
-            firsts = np.flatnonzero(np.diff(sizes // BLOCK_BYTES, prepend=-1)).tolist()
-            for start, stop in pairwise([*firsts, len(prepared)]):
-                scanned.append(lexicon.read(prepared[start:stop]))
+            for span in spans_of(written, BLOCK_BYTES):
+                scanned.append(lexicon.read(prepared.copy(*span)))
                 workers.progress()
         stored = np.memmap(file, np.uint8, "r") if file and ends[-1] else held[: ends[-1]]
     texts = Texts(stored, np.frombuffer(ends, np.int64))
@@ -121,28 +120,52 @@ def _tokens(document: Sequence[str], position: int) -> list[str]:
         ) from error
 
 
+def _encoded(documents: Iterable[Document]) -> Iterator[tuple[Sequence[str | list[str]], Texts, bool]]:
+    """Batches of documents, each also as UTF-8, and with whether any is a list of tokens."""
+    if isinstance(documents, Texts):  # Only those that have cues are ever decoded.
+        for span in spans_of(documents, BLOCK_BYTES):
+            yield Strings(written := documents.copy(*span)), written, False
+        return
+    for batch in checked_batches(documents):
+        if list in set(map(type, batch)):
+            yield batch, Texts.of(text if isinstance(text, str) else " ".join(text) for text in batch), True
+        else:
+            yield batch, Texts.of(cast(list[str], batch)), False
+
+
+def spans_of(texts: Texts, size: int) -> list[tuple[int, int]]:
+    """(start, stop) pairs that cover the texts, with about `size` bytes each."""
+    before = texts.offsets[:-1] + _ROW_BYTES * np.arange(len(texts))
+    starts = np.searchsorted(before, np.arange(0, before.max(initial=0) + 1, size))
+    return list(pairwise(sorted({*starts.tolist(), len(texts)})))
+
+
 def _rows(
-    batch: list[str | list[str]], has_tokens: bool, passages: int | None, splitter: Splitter
-) -> tuple[Texts, list[bytes], Ints]:
+    batch: Sequence[str | list[str]],
+    written: Texts,
+    has_tokens: bool,
+    passages: int | None,
+    splitter: Splitter,
+) -> tuple[Texts, Texts, Ints]:
     """The rows as they were written, and as the scan takes them, and the document that each comes from."""
-    encoded = [
-        (text if isinstance(text, str) else " ".join(text)).encode("utf-8", "replace") for text in batch
-    ]
-    written = _texts(encoded)
-    found = _cues(written, splitter).tolist()
+    found = _cues(written, splitter)
     if passages is None:
-        for at in range(len(batch)) if splitter.always_prepares or has_tokens else compress(count(), found):
-            [(_, prepared)] = _pieces(batch[at], found[at], None, splitter)
-            if prepared is not batch[at]:
-                encoded[at] = _utf8(prepared)
-        return written, encoded, np.arange(len(batch))
+        due = np.flatnonzero((found != 0) | has_tokens | splitter.always_prepares)
+        pieces, done, lengths = [], 0, np.diff(written.offsets)
+        for at, needs in zip(due.tolist(), found[due].tolist(), strict=True):
+            [(_, prepared)] = _pieces(document := batch[at], needs, None, splitter)
+            if prepared is not document:
+                pieces += [written.values[done : written.offsets[at]].tobytes(), _utf8(prepared)]
+                done, lengths[at] = written.offsets[at + 1], len(pieces[-1])
+        values = np.frombuffer(b"".join([*pieces, written.values[done:].data]), np.uint8)
+        return written, Texts(values, np.append(0, np.cumsum(lengths))), np.arange(len(batch))
     rows = [
-        (at, _utf8(text), _utf8(prepared))
-        for at, (document, needs) in enumerate(zip(batch, found, strict=True))
-        for text, prepared in _pieces(document, needs, passages, splitter)
+        (at, *piece)
+        for at, (document, needs) in enumerate(zip(batch, found.tolist(), strict=True))
+        for piece in _pieces(document, needs, passages, splitter)
     ]
     owners, passed, scanned = zip(*rows, strict=True)
-    return _texts(passed), list(scanned), np.array(owners)
+    return Texts.of(passed), Texts.of(scanned), np.array(owners)
 
 
 def _cues(texts: Texts, splitter: Splitter) -> Ints:
@@ -169,11 +192,6 @@ def _pieces(
         return [(document, splitter.prepare(cleaned, needs))]
     cuts = pairwise(passage_cuts(cleaned, passages))
     return [(document[a:b], splitter.prepare(cleaned[a:b], needs)) for a, b in cuts]
-
-
-def _texts(encoded: Sequence[bytes]) -> Texts:
-    offsets = np.cumsum(np.fromiter(chain([0], map(len, encoded)), np.int64, len(encoded) + 1))
-    return Texts(np.frombuffer(bytearray().join(encoded), np.uint8), offsets)
 
 
 def _extended(held: Array, size: int, more: Array) -> Array:

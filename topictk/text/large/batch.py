@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from topictk.core.ragged import Ragged, Texts
-from topictk.core.sequences import Strings
 from topictk.core.tokenizer import Tokenizer
 from topictk.numerics.arrays import Array, Bools, Ints
 from topictk.numerics.threads import Workers
@@ -49,7 +48,7 @@ def read_batch(recipe: Recipe, tokenizer: Tokenizer | None, texts: Texts) -> Bat
     """The steps of `apply_recipe` that need no vocabulary."""
     workers, rules = Workers(), Terms(recipe)
     with _ONE_AT_A_TIME if tokenizer else nullcontext():
-        reading = read(Strings(texts), recipe, Splitter(recipe, tokenizer, for_scan=True), workers, None)
+        reading = read(texts, recipe, Splitter(recipe, tokenizer, for_scan=True), workers, None)
     stream, parents = Stream.of(reading, workers), reading.parents
     sizes = np.diff(reading.texts.offsets).astype(np.int32)
     del reading

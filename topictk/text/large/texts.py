@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain, pairwise
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -13,14 +13,12 @@ from topictk.core.sequences import Strings
 from topictk.numerics.arrays import Array
 from topictk.numerics.threads import Workers
 from topictk.text.large import kernels
-from topictk.text.scan import Document, checked_batches
+from topictk.text.scan import Document, checked_batches, spans_of
 
 MOST_CHARACTERS = 200_000_000
 """More than these make a corpus large, however few its documents."""
 SAMPLE_DOCUMENTS, SAMPLE_BYTES = 250_000, 100_000_000
 BATCH_BYTES = 1 << 24
-_DOCUMENT_BYTES = 32
-"""Counted for each document beside its text, which limits the documents of a batch."""
 _BYTE_VALUES = np.random.default_rng(0).bit_generator.random_raw(256)
 
 
@@ -53,28 +51,25 @@ def stored_if_large(
 
 def batches_of(texts: Texts) -> list[tuple[int, int]]:
     """(start, stop) pairs that cover the documents."""
-    sizes = texts.offsets[:-1] + _DOCUMENT_BYTES * np.arange(len(texts))
-    starts = np.searchsorted(sizes, np.arange(0, sizes[-1] + 1, BATCH_BYTES))
-    return list(pairwise(sorted({*starts.tolist(), len(texts)})))
+    return spans_of(texts, BATCH_BYTES)
 
 
-def sample_of(texts: Texts, workers: Workers) -> list[str]:
+def sample_of(texts: Texts, workers: Workers) -> Texts:
     """The texts with the lowest hashes, so their order is no matter. Of the copies of a text, it has one."""
     batches = batches_of(texts)
     hashes = np.concatenate(list(workers.stream(lambda batch: hash_texts(texts.copy(*batch)), batches)))
-    highest = np.unique(hashes)[:SAMPLE_DOCUMENTS][-1]
+    ordered = np.sort(hashes)
+    highest = ordered[np.append(True, ordered[1:] != ordered[:-1])][:SAMPLE_DOCUMENTS][-1]
     rows = np.flatnonzero(hashes <= highest)
     rows = rows[np.unique(hashes[rows], return_index=True)[1]]
     sizes = np.cumsum(texts.offsets[rows + 1] - texts.offsets[rows])
     rows = rows[: np.searchsorted(sizes, SAMPLE_BYTES) + 1]
-    order, sample = np.argsort(rows), [""] * len(rows)
+    in_order, taken = np.sort(rows), RaggedSpool(np.uint8)
     # A batch at a time, or nearly every page of the file would be held at once.
     for start, stop in batches:
-        places = order[slice(*np.searchsorted(rows, [start, stop], sorter=order))]
-        taken = Strings(texts.copy(start, stop).take(rows[places] - start))
-        for place, text in zip(places.tolist(), taken, strict=True):
-            sample[place] = text
-    return sample
+        own = in_order[slice(*np.searchsorted(in_order, [start, stop]))]
+        taken.extend(texts.copy(start, stop).take(own - start))
+    return taken.finish(Texts).take(np.searchsorted(in_order, rows))
 
 
 def hash_texts(texts: Texts) -> Array:

@@ -81,12 +81,12 @@ class Lexicon:
         self._scratch = np.empty(0, np.int32)  # kept, as fresh pages cost as much as filling them
         self._meanings, self._several = array("i", [GAP]), array("i", [0])  # see `kernels.expand`
 
-    def read(self, rows: list[bytes]) -> tuple[Ragged, Array]:
+    def read(self, rows: Ragged) -> tuple[Ragged, Array]:
         """The word numbers of rows that `Splitter.prepare` made, and the break before each (uint8)."""
-        row_starts = np.zeros(len(rows) + 1, np.int32)
-        np.cumsum(np.fromiter(map(len, rows), np.int32, len(rows)) + 1, out=row_starts[1:])
+        row_starts = (rows.offsets + np.arange(len(rows) + 1)).astype(np.int32)
         size = int(row_starts[-1]) // 64 * 64 + 128  # the kernels read ahead
-        text = np.frombuffer(bytearray(b"\0").join([*rows, bytes(size - row_starts[-1])]), np.uint8)
+        ends = np.pad(rows.offsets[1:], (0, size - row_starts[-1]), "edge")
+        text = np.insert(rows.values, ends, 0)
         if len(self._scratch) < 2 * size:
             self._scratch = np.empty(3 * size, np.int32)
         bounds, roles = self._scratch, np.zeros(size, np.uint8)
