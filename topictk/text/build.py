@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from topictk.text.languages import LISTED, UNKNOWN, function_words
 from topictk.text.large.merged import Merged
 from topictk.text.large.texts import sample_of, stored_if_large
 from topictk.text.recipe import Language, Recipe
+from topictk.text.row_languages import identifier
 from topictk.text.sample import draw
 from topictk.text.scan import Document, Reading, read
 from topictk.text.settings import TextSettings
@@ -156,7 +158,10 @@ def _with_word_rules(
     out_of: int = 0,
 ) -> tuple[Recipe, list[Found], Reading, Stream]:
     """Read the texts, and learn their languages, acronyms and bases. They may be a sample `out_of` more."""
-    reading = _read(texts, first, tokenizer, workers, spool)
+    with ThreadPoolExecutor(1, "topictk-languages") as beside:
+        if workers.threads > 1 and not first.settings.languages():
+            beside.submit(identifier)  # It takes as long to unpack as 20,000 texts to scan.
+        reading = _read(texts, first, tokenizer, workers, spool)
     if len(reading.numbers) == 1:
         raise InputError(notes.no_words(out_of or reading.documents))
     recipe, found = _with_languages(first, reading)

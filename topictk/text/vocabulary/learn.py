@@ -84,7 +84,7 @@ def choose_words(
     position_of = {word: position for position, word in enumerate(words)}
     positions = np.full(len(stream.numbers), -1)
     positions[kept] = [position_of[word] for word in spelled]
-    terms = dict(zip(stream.numbers.words(kept), positions[kept].tolist(), strict=True))
+    terms = dict(sorted(zip(stream.numbers.words(kept), positions[kept].tolist(), strict=True)))
     learned = {
         "terms": terms if rules.merges_forms else None,
         "min_df": pruned.min_df,
