@@ -17,7 +17,7 @@ from topictk.numerics.threads import blocks
 Item = TypeVar("Item")
 Other = TypeVar("Other")
 
-_AT_ONCE = 1 << 16
+_AT_ONCE = 1 << 12
 _MOST_REMEMBERED = 100_000
 """Past so many distinct values, a column seldom repeats one."""
 _PLAIN = {str, int, type(None)}

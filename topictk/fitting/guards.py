@@ -11,6 +11,7 @@ import numpy as np
 from topictk.core.component import Component
 from topictk.core.corpus import CorpusRecord
 from topictk.core.errors import PluginError, TopictkError
+from topictk.core.mapped import pieces
 from topictk.numerics.arrays import Array, Matrix
 
 
@@ -65,5 +66,6 @@ class InputChecksum:
             )
         checksum = zlib.crc32(repr(corpus.vocabulary).encode())
         for array in {id(array): array for array in arrays if array is not None}.values():
-            checksum = zlib.crc32(array.ravel().data, checksum)
+            for piece in pieces(array):
+                checksum = zlib.crc32(piece.data, checksum)
         return checksum

@@ -5,11 +5,15 @@ import logging
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import chain, pairwise
 from pathlib import Path
+
+import numpy as np
 
 from topictk.core.corpus import CorpusRecord
 from topictk.core.files import PARTIAL
+from topictk.core.ragged import Texts
+from topictk.core.sequences import Strings
 from topictk.store.cache import EMPTIED, Cache
 from topictk.store.corpus import load_corpus
 from topictk.store.edits import ever_proposed, names_by_fit, read_log, without_proposals, write_log
@@ -71,19 +75,21 @@ def _has_more(earlier: Path, current: CorpusRecord) -> bool:
     """Whether a document of an earlier corpus is gone or changed. If that can't be told, one may be."""
     try:
         before = load_corpus(earlier)
-        kept = {*_documents(current, before), _fingerprint(b"")}
-        return not set(_documents(before, current)) <= kept
+        kept = np.sort(np.fromiter(chain(_documents(current, before), [_fingerprint(b"")]), np.uint64))
+        had = np.sort(np.fromiter(_documents(before, current), np.uint64))
+        return bool((kept.take(np.searchsorted(kept, had), mode="clip") != had).any())
     except DamagedError:
         return True
 
 
-def _documents(corpus: CorpusRecord, other: CorpusRecord) -> Iterator[bytes]:
+def _documents(corpus: CorpusRecord, other: CorpusRecord) -> Iterator[int]:
     """A fingerprint of each text, however it is split into passages."""
     if corpus.texts is None:
         yield from (_fingerprint(ascii(content).encode()) for content in _contents(corpus, other))
         return
-    for _, rows in groupby(range(corpus.rows), corpus.parents.tolist().__getitem__):
-        yield _fingerprint(b"".join(corpus.texts.row(row).tobytes() for row in rows))
+    firsts = np.searchsorted(corpus.parents, np.arange(len(corpus.documents) + 1))
+    for text in Strings(Texts(corpus.texts.values, corpus.texts.offsets[firsts])):
+        yield _fingerprint(text.encode())
 
 
 def _contents(corpus: CorpusRecord, other: CorpusRecord) -> Iterator[object]:
@@ -105,8 +111,8 @@ def _contents(corpus: CorpusRecord, other: CorpusRecord) -> Iterator[object]:
         yield corpus.documents.ids[corpus.parents[row]], sorted(pair for pair in pairs if pair[0] in words)
 
 
-def _fingerprint(text: bytes) -> bytes:
-    return hashlib.blake2b(b"".join(text.split()), digest_size=12).digest()
+def _fingerprint(text: bytes) -> int:
+    return int.from_bytes(hashlib.blake2b(b"".join(text.split()), digest_size=8).digest())
 
 
 def _forget_proposals(folder: Path) -> None:
