@@ -1,4 +1,4 @@
-"""k-means with its restarts, against scikit-learn's 10 starts."""
+"""k-means with its restarts, against scikit-learn's 10 starts, and a mixture against k-means."""
 
 from collections.abc import Iterator
 
@@ -8,26 +8,43 @@ from sklearn.feature_extraction.text import TfidfTransformer
 
 from benchmarks import ours
 from benchmarks.bench import Bench
+from benchmarks.corpora import Dataset
 from benchmarks.judging import median_nmi
-from benchmarks.table import Table
-from benchmarks.timing import median_cpu, repeated
-from topictk.numerics.arrays import Array
+from benchmarks.table import Cell, Table
+from benchmarks.timing import Timed, median_cpu, repeated
+from topictk.numerics.arrays import Array, Sparse
+
+_SMALL = 2500
 
 
 def race(bench: Bench) -> Iterator[Table]:
+    for backend in ("kmeans", "mixture"):
+        ours.warm_up(bench.main.reference.counts, backend)
+    yield _main(bench)
+    yield _small(bench)
+    yield _mixture(bench)
+
+
+def _ours(counts: Sparse, backend: str, k: int) -> list[Timed[Array]]:
+    return repeated(lambda seed: ours.fit(counts, backend, k, seed=seed).labels)
+
+
+def _peer(counts: Sparse, k: int) -> list[Timed[Array]]:
+    def labels(seed: int) -> Array:
+        unit = TfidfTransformer(sublinear_tf=True).fit_transform(counts)
+        return np.asarray(KMeans(k, n_init=10, random_state=seed).fit_predict(unit))
+
+    return repeated(labels)
+
+
+def _main(bench: Bench) -> Table:
     data = bench.main.reference
-
-    def peer(seed: int) -> Array:
-        unit = TfidfTransformer(sublinear_tf=True).fit_transform(data.counts)
-        return np.asarray(KMeans(data.k, n_init=10, random_state=seed).fit_predict(unit))
-
-    ours.warm_up(data.counts, "kmeans")
     tools = {
-        "topictk": repeated(lambda seed: ours.fit(data.counts, "kmeans", data.k, seed=seed).labels),
-        "scikit-learn, 10 starts": repeated(peer),
+        "topictk": _ours(data.counts, "kmeans", data.k),
+        "scikit-learn, 10 starts": _peer(data.counts, data.k),
     }
     base = median_cpu(tools["topictk"])
-    yield Table(
+    return Table(
         f"k-means, k = {data.k}",
         f"{bench.main.name}: {data}. From counts, on one thread. Medians over seeds.",
         ["Tool", "Seeds", "CPU seconds", "Over topictk", "NMI"],
@@ -41,4 +58,50 @@ def race(bench: Bench) -> Iterator[Table]:
             ]
             for name, runs in tools.items()
         ],
+    )
+
+
+def _small(bench: Bench) -> Table:
+    rows: list[list[Cell]] = []
+    for name, path in bench.files.items():
+        data = Dataset.read(name, path, min(bench.limit or _SMALL, _SMALL))
+        if not data.labelled:
+            continue
+        worded = np.flatnonzero(data.corpus.counts.getnnz(axis=1))
+        counts = data.corpus.counts[worded]
+        both = _ours(counts, "kmeans", data.k), _peer(counts, data.k)
+        seconds = [median_cpu(runs) for runs in both]
+        nmis = [median_nmi(data.labels[worded], (run.value for run in runs)) for runs in both]
+        rows.append([name, f"{len(worded):,}", str(data.k), *seconds, seconds[1] / seconds[0], *nmis])
+    return Table(
+        "k-means on small corpora",
+        f"Up to {_SMALL:,} documents of each corpus, counted with topictk's defaults, against "
+        "scikit-learn's 10 starts. From counts, on one thread. Medians over seeds.",
+        [
+            "Corpus",
+            "Documents",
+            "k",
+            "CPU seconds",
+            "scikit-learn's",
+            "Over topictk",
+            "NMI",
+            "scikit-learn's",
+        ],
+        rows,
+    )
+
+
+def _mixture(bench: Bench) -> Table:
+    rows: list[list[Cell]] = []
+    for data in dict.fromkeys([bench.main, bench.large]):
+        whole = data.corpus.counts
+        for size in (whole.shape[0] // 4, whole.shape[0] // 2, whole.shape[0]):
+            counts = whole[:size]
+            kmeans, mixture = (median_cpu(_ours(counts, name, 20)) for name in ("kmeans", "mixture"))
+            rows.append([data.name, f"{size:,}", kmeans, mixture, mixture / kmeans, 1e6 * mixture / size])
+    return Table(
+        "A mixture against k-means, k = 20",
+        "CPU seconds from counts, on one thread. Medians over seeds.",
+        ["Corpus", "Documents", "`kmeans`", "`mixture`", "Over `kmeans`", "Microseconds a document"],
+        rows,
     )

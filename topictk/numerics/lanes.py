@@ -201,6 +201,17 @@ def _total(typing: Any, values: Any) -> Any:
     return types.float32(_lanes), emit
 
 
+def _largest(typing: Any, values: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        tops = args[0]
+        for distance in (4, 2, 1):
+            partners = _shuffled(builder, [lane ^ distance for lane in range(LANES)], tops)
+            tops = builder.select(builder.fcmp_ordered(">", tops, partners), tops, partners)
+        return builder.extract_element(tops, ir.IntType(32)(0))
+
+    return types.float32(_lanes), emit
+
+
 def _totals(typing: Any, values: Any) -> Any:
     return _quad(_quad), lambda context, builder, signature, args: _summed(builder, args[0])
 
@@ -219,6 +230,8 @@ multiply_add = cast(Callable[[Lanes, Lanes, Lanes], Lanes], intrinsic(_multiply_
 """a x b + c in one instruction, which the compiler won't choose when a x b has several uses."""
 total = cast(Callable[[Lanes], np.float32], intrinsic(_total))
 """The sum of the lanes."""
+largest = cast(Callable[[Lanes], np.float32], intrinsic(_largest))
+"""The largest of the lanes."""
 
 load_quad = cast(Callable[[Array, int, int], Lanes], _loader(_quad))
 """`array[row, column : column + 4 * LANES]`, which may run on into the next rows."""

@@ -209,3 +209,13 @@ def test_stored_centres_of_the_wrong_shape_never_reach_a_kernel():
 def test_parameters_are_read_from_a_configs_strings():
     params = KMeansParams(restarts="3", merge="false", tolerance="1e-3")
     assert (params.restarts, params.merge, params.tolerance) == (3, False, 0.001)
+
+
+def test_starts_on_text_stop_early_only_where_they_agree():
+    rng, truth = np.random.default_rng(0), np.arange(300) % 3
+    clear = csr_matrix(rng.poisson(0.05 + 0.8 * (np.arange(60) % 3 == truth[:, None])), dtype=np.float32)
+    found = clusters(clear, 3, spherical=True)
+    assert found.restarts == 2
+    assert adjusted_rand_score(truth, found.labels) == 1
+    assert clusters(clear, 3, spherical=True, restarts=6).restarts == 6
+    assert clusters(csr_matrix(random_rows(300, 60)), 8, spherical=True).restarts == 10

@@ -9,7 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
 import topictk
-from topictk.backends.mixture import gaussian, multinomial
+from topictk.backends.mixture import gaussian, kernels, multinomial
 from topictk.testing import check_backend
 
 IRIS, SPECIES = load_iris(return_X_y=True)
@@ -126,3 +126,16 @@ def test_more_passes_raise_the_likelihood_and_too_few_are_noted():
 def test_a_family_that_does_not_suit_the_features_is_refused(options, message):
     with pytest.raises(topictk.InputError, match=message):
         on_counts(drawn(9)[0], 3, **options)
+
+
+@pytest.mark.parametrize("k", [1, 5, 8, 19])
+def test_shares_are_scipys_softmax_even_for_long_documents(k):
+    rng, labels = np.random.default_rng(k), np.empty(200, np.int32)
+    shares = (rng.normal(size=(200, k)) * rng.uniform(0, 30, (200, 1)) - 50_000).astype(np.float32)
+    offsets = np.log(rng.dirichlet(np.ones(k)))
+    scores = shares + offsets
+    assert kernels.to_shares(shares, offsets, labels) == pytest.approx(
+        logsumexp(scores, axis=1).sum(), abs=0.01
+    )
+    np.testing.assert_allclose(shares, softmax(scores, axis=1), rtol=1e-4, atol=1e-16)
+    assert np.array_equal(labels, scores.argmax(axis=1))

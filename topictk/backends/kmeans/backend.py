@@ -12,6 +12,7 @@ class KMeans(Backend[KMeansParams]):
     name = "kmeans"
     title = "k-means"
     params = KMeansParams
+    version = "2"
     references = (
         "Hartigan (1975). Clustering algorithms. Wiley.",
         "Dhillon and Modha (2001). Concept decompositions for large sparse text data using clustering. "

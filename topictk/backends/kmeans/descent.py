@@ -29,11 +29,12 @@ class Descent:
     def settle(self, space: Space, partition: Partition, tolerance: float) -> tuple[Partition, bool]:
         """Pass over the rows until at most the share `tolerance` of them move. Also says whether they did."""
         allowed = tolerance * len(space)
+        order = np.concatenate([np.arange(self.first_row, len(space)), np.arange(self.first_row)])
         for _ in range(self.max_passes):
             if self.method == "lloyd":
                 partition, moved = self._reassign(space, partition)
             else:
-                moved = self._move(space, partition, np.roll(np.arange(len(space)), -self.first_row))
+                moved = self._move(space, partition, order)
                 if allowed < moved < _FEW * len(space):
                     self._settle_border(space, partition, allowed)
             if moved <= allowed:

@@ -6,6 +6,7 @@ where width is k rounded up to a multiple of `LANES`, so one word's weights are 
 """
 
 import math
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -16,13 +17,16 @@ from numba.extending import intrinsic
 
 from topictk.numerics.arrays import Floats, Ints
 from topictk.numerics.compiled import kernel
-from topictk.numerics.lanes import LANES
+from topictk.numerics.lanes import LANES, larger, largest, load, spread
 
+_PIECE = 2 * LANES
 _WIDEST = 8 * LANES
 # The table outgrows the inner caches, so its rows are asked for this many entries early.
 _AHEAD = 16
 # A move must gain this share of the terms that its gain comes from, or rounding could cause a cycle.
 _ROUNDING = 1e-6
+# The row of `lines` that holds one row's dot products.
+_DOTS = 3
 
 
 def _emit_prefetch(builder: Any, address: Any) -> None:
@@ -33,29 +37,48 @@ def _emit_prefetch(builder: Any, address: Any) -> None:
 
 
 def _emit_strip(builder: Any, lanes: int, row: Any, table: Any, width: Any, out: Any) -> None:
-    """out[:lanes] = Σ value × table[column, :lanes], with the running total held in registers."""
+    """out[:lanes] = Σ value × table[column, :lanes], with the running totals held in registers."""
     values, columns, count, stored = row
-    vector = ir.VectorType(ir.FloatType(), lanes)
-    zeros = ir.Constant(ir.VectorType(ir.IntType(32), lanes), None)
-    total = cgutils.alloca_once(builder, vector)
-    builder.store(ir.Constant(vector, None), total)
+    integer = width.type
+    # LLVM keeps a vector in registers only if its length is a power of two.
+    pieces = {at: ir.VectorType(ir.FloatType(), min(_PIECE, lanes - at)) for at in range(0, lanes, _PIECE)}
+    # Entries take turns with several sets of narrow totals, or each addition would wait for the last.
+    totals = [
+        {at: cgutils.alloca_once_value(builder, vector(None)) for at, vector in pieces.items()}
+        for _ in range(min(_WIDEST // lanes, 4))
+    ]
+    has_room = builder.icmp_signed("<=", builder.add(count, integer(_AHEAD)), stored)
+    ahead = builder.select(has_room, integer(_AHEAD), integer(0))
 
     def weights(entry: Any) -> Any:
-        column = builder.zext(builder.load(builder.gep(columns, [entry])), width.type)
+        column = builder.zext(builder.load(builder.gep(columns, [entry])), integer)
         return builder.gep(table, [builder.mul(column, width)])
 
-    with cgutils.for_range(builder, count) as loop:
-        later = builder.add(loop.index, width.type(_AHEAD))
-        soon = weights(builder.select(builder.icmp_signed("<", later, stored), later, loop.index))
-        for lane in sorted({*range(0, lanes, 2 * LANES), lanes - LANES}):
-            _emit_prefetch(builder, builder.gep(soon, [width.type(lane)]))
-        address = builder.bitcast(weights(loop.index), vector.as_pointer())
-        value = builder.load(builder.gep(values, [loop.index]))
-        first = builder.insert_element(ir.Constant(vector, None), value, ir.IntType(32)(0))
-        spread = builder.shuffle_vector(first, first, zeros)
-        product = builder.fmul(spread, builder.load(address, align=4), flags=["contract"])
-        builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
-    builder.store(builder.load(total), builder.bitcast(out, vector.as_pointer()), align=4)
+    def piece(start: Any, at: int) -> Any:
+        return builder.bitcast(builder.gep(start, [integer(at)]), pieces[at].as_pointer())
+
+    def add(entry: Any, sums: dict[int, Any]) -> None:
+        if lanes > _PIECE:
+            soon = weights(builder.add(entry, ahead))
+            for lane in sorted({*pieces, lanes - LANES} if lanes % _PIECE else pieces):
+                _emit_prefetch(builder, builder.gep(soon, [integer(lane)]))
+        start, value = weights(entry), builder.load(builder.gep(values, [entry]))
+        for at, vector in pieces.items():
+            first = builder.insert_element(vector(None), value, ir.IntType(32)(0))
+            factor = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), vector.count)(None))
+            product = builder.fmul(factor, builder.load(piece(start, at), align=4), flags=["contract"])
+            builder.store(builder.fadd(builder.load(sums[at]), product, flags=["contract"]), sums[at])
+
+    even = builder.sub(count, builder.urem(count, integer(len(totals))))
+    with cgutils.for_range_slice(builder, integer(0), even, integer(len(totals))) as (entry, _):
+        for offset, sums in enumerate(totals):
+            add(builder.add(entry, integer(offset)), sums)
+    with cgutils.for_range_slice(builder, even, count, integer(1)) as (entry, _):
+        add(entry, totals[0])
+    for at in pieces:
+        builder.store(
+            reduce(builder.fadd, [builder.load(sums[at]) for sums in totals]), piece(out, at), align=4
+        )
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -117,11 +140,21 @@ def add_rows(
 
 
 @kernel
+def move_columns(table: Floats, sources: Ints, targets: Ints, held: Floats) -> None:
+    """Empty the `sources` into the `targets`, all at once. `held` is scratch."""
+    for feature in range(len(table)):
+        for i in range(len(sources)):
+            held[i], table[feature, np.uint32(sources[i])] = table[feature, np.uint32(sources[i])], 0
+        for i in range(len(sources)):
+            table[feature, np.uint32(targets[i])] += held[i]
+
+
+@kernel
 def dot_rows(
-    data: Floats, indices: Ints, indptr: Ints, sparse: bool, begin: int, table: Floats, out: Floats
+    data: Floats, indices: Ints, indptr: Ints, sparse: bool, rows: Ints, table: Floats, out: Floats
 ) -> None:
-    for i in range(len(out)):
-        start, stop = indptr[begin + i], indptr[begin + i + 1]
+    for i, row in enumerate(rows):
+        start, stop = indptr[row], indptr[row + 1]
         _row_dots(data, indices, start, start if sparse else 0, stop - start, table, out[i])
 
 
@@ -144,15 +177,16 @@ def _set_line(spherical: bool, size: int, square: float, lines: Floats, cluster:
 @kernel
 def move_rows(
     data: Floats, indices: Ints, indptr: Ints, sparse: bool, scales: Floats, own: Floats, spherical: bool,
-    labels: Ints, sizes: Ints, sums: Floats, squares: Floats, margins: Floats,
-    rows: Ints, dots: Floats, lines: Floats,
+    labels: Ints, sizes: Ints, sums: Floats, squares: Floats, margins: Floats, overlaps: Floats,
+    rows: Ints, lines: Floats,
 ) -> int:  # fmt: skip
     """Hartigan's method: move a row if another cluster gains more by it than its own loses.
 
     The spherical objective is Σ ‖S‖ over clusters (Dhillon, Guan and Kogan 2002); the Euclidean one is
-    −RSS (Hartigan 1975). `own` holds each row's x·x; `dots` and `lines` are scratch.
+    −RSS (Hartigan 1975). `own` holds each row's x·x; `lines` is a padded table of four rows, for scratch.
     """
-    k, moved = len(sizes), 0
+    k, moved, dots = len(sizes), 0, lines[_DOTS]
+    lines[2] = -np.inf
     for cluster in range(k):
         _set_line(spherical, sizes[cluster], squares[cluster], lines, cluster)
     for row in rows:
@@ -170,10 +204,11 @@ def move_rows(
             loss = shrinkage / (math.sqrt(max(squares[home], 1e-12)) + math.sqrt(rest))
         else:
             loss = (shrinkage - squares[home] / size) / (size - 1) - xx
-        rival = -np.inf
-        for cluster in range(k):
-            bound = scale * dots[cluster] * lines[0, cluster] + xx * lines[1, cluster] + lines[2, cluster]
-            rival = max(rival, -np.inf if cluster == home else bound)
+        bounds, at_home, lines[2, home] = spread(-np.inf), lines[2, home], -np.inf
+        for at in range(0, k, LANES):
+            slope = spread(scale) * load(lines, _DOTS, at) * load(lines, 0, at)
+            bounds = larger(bounds, slope + spread(xx) * load(lines, 1, at) + load(lines, 2, at))
+        rival, lines[2, home] = largest(bounds), at_home
         margins[row] = loss - rival
         if rival <= loss:
             continue
@@ -193,6 +228,11 @@ def move_rows(
             column, value = np.uint32(indices[np.uint64(first + j)]), scale * data[np.uint64(start + j)]
             sums[column, np.uint32(home)] -= value
             sums[column, np.uint32(target)] += value
+        if len(overlaps):
+            for cluster in range(k):
+                overlaps[home, cluster] -= scale * dots[cluster]
+                overlaps[target, cluster] += scale * dots[cluster]
+            overlaps[home, target] -= xx
         squares[home] = rest
         squares[target] = max(squares[target] + 2.0 * scale * dots[target] + xx, 0.0)
         sizes[home] -= 1

@@ -1,6 +1,7 @@
 """The space of rows that are compared by dot products: all rows under cosine, and sparse Euclidean ones."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import issparse
@@ -8,7 +9,7 @@ from scipy.sparse import issparse
 from topictk.backends.kmeans import dot_kernels as kernels
 from topictk.backends.kmeans.space import Partition, Space
 from topictk.numerics.arrays import Bools, Floats, Ints, Matrix, frozen
-from topictk.numerics.lanes import aligned_zeros
+from topictk.numerics.lanes import aligned_copy, aligned_zeros, padded
 from topictk.numerics.threads import Workers, blocks, serial_blas
 
 _FEATURES_PER_PRODUCT = 2048
@@ -51,9 +52,8 @@ class ProductSpace(Space):
     def move(self, partition: Partition, rows: Ints) -> int:
         p = partition
         data = *self._csr, self._scales, self._own, self.spherical
-        state = p.labels, p.sizes, p.sums, p.squares, p.margins
-        scratch = np.empty(p.sums.shape[1], np.float32), np.empty((3, p.k))
-        return kernels.move_rows(*data, *state, rows, *scratch)
+        state = p.labels, p.sizes, p.sums, p.squares, p.margins, p.overlaps
+        return kernels.move_rows(*data, *state, rows, aligned_zeros(4, p.k))
 
     def costs(self, partition: Partition) -> Floats:
         if self.spherical:
@@ -61,15 +61,31 @@ class ProductSpace(Space):
         own = np.bincount(partition.labels, self._own, partition.k)
         return np.asarray(np.maximum(own - partition.squares / partition.sizes, 0))
 
-    def merge_costs(self, partition: Partition, workers: Workers) -> Floats:
-        k, squares, sizes = partition.k, partition.squares, partition.sizes
+    def for_merging(self, partition: Partition, workers: Workers) -> Partition:
+        k = partition.k
         products = np.zeros((k, k))
         with serial_blas():
             for start, stop in blocks(self.features, _FEATURES_PER_PRODUCT):
                 workers.progress()
                 part = partition.sums[start:stop]
                 products += (part.T @ part)[:k, :k]
-        joint = np.maximum(squares[:, None] + squares + 2 * products, 0)
+        return replace(partition, overlaps=products / 2)
+
+    def merged(self, partition: Partition, targets: Ints, workers: Workers) -> Partition:
+        p, k = partition, int(targets.max()) + 1
+        sources = np.flatnonzero(targets != np.arange(p.k))
+        kernels.move_columns(p.sums, sources, targets[sources], np.empty(len(sources), np.float32))
+        sums = p.sums if padded(k) == padded(p.k) else aligned_copy(p.sums[:, : padded(k)])
+        overlaps = p.overlaps.copy()
+        np.fill_diagonal(overlaps, p.squares / 2)
+        cells = (targets[:, None].astype(np.intp) * k + targets).ravel()
+        overlaps = np.bincount(cells, overlaps.ravel()).reshape(k, k)
+        sizes, squares = np.bincount(targets, p.sizes).astype(p.sizes.dtype), 2 * overlaps.diagonal().clip(0)
+        return Partition(targets[p.labels], sizes, sums, squares, p.margins, overlaps)
+
+    def merge_costs(self, partition: Partition) -> Floats:
+        squares, sizes, overlaps = partition.squares, partition.sizes, partition.overlaps
+        joint = np.maximum(squares[:, None] + squares + 2 * (overlaps + overlaps.T), 0)
         if self.spherical:
             return np.asarray(np.sqrt(squares)[:, None] + np.sqrt(squares) - np.sqrt(joint))
         return np.asarray((squares / sizes)[:, None] + squares / sizes - joint / (sizes[:, None] + sizes))
@@ -87,7 +103,7 @@ class ProductSpace(Space):
 
         def multiply(start: int, stop: int) -> Floats:
             dots = np.empty((stop - start, table.shape[1]), np.float32)
-            kernels.dot_rows(*self._csr, start, table, dots)
+            kernels.dot_rows(*self._csr, np.arange(start, stop), table, dots)
             return dots[:, :k]
 
         return multiply

@@ -52,7 +52,7 @@ class PointSpace(Space):
         _add_costs(self._points, partition.labels, self.centres(partition), costs)
         return costs
 
-    def merge_costs(self, partition: Partition, workers: Workers) -> Floats:
+    def merge_costs(self, partition: Partition) -> Floats:
         centres, sizes = self.centres(partition), partition.sizes
         apart = _distances(frozen(centres, np.float64), centres)
         return np.asarray(apart * np.outer(sizes, sizes) / np.add.outer(sizes, sizes))

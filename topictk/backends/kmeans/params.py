@@ -21,7 +21,9 @@ class KMeansParams(Params):
         "auto is partition on sparse features, and kmeans++ on dense ones.",
     )
     restarts: Literal["auto"] | Annotated[int, Field(ge=1, le=1000)] = Field(
-        "auto", description="How many starts to try. auto is 10 on small data, falling to 2 on large."
+        "auto",
+        description="How many starts to try. auto is 10 on small data, falling to 2 on large. "
+        "On text it stops early if two agree.",
     )
     merge: Literal["auto"] | bool = Field(
         "auto",

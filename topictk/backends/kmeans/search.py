@@ -1,5 +1,6 @@
 """The search for good clusters: several starts, merged down to k and raced, and the winner finished."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,13 +16,16 @@ from topictk.core.errors import InputError
 from topictk.numerics.arrays import Floats, Ints, Matrix
 from topictk.numerics.threads import Workers
 
-# `restarts: auto` makes as many starts as can take one pass each in this many multiplications.
+# `restarts: auto` makes at most as many starts as can take one pass each in this many multiplications.
 _RESTART_WORK = 25_000_000
 # The shares of rows that may still be moving when clusters are merged, and when starts are compared.
 _BEFORE_MERGING = 0.1
 _BEFORE_RACING = 0.005
 # The share of the clusters that one round of merging removes.
 _MERGED_AT_ONCE = 0.15
+# The shares of rows on which two starts agree if they found the same clusters, and similar ones.
+_SAME = 0.98
+_SIMILAR = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,15 +53,19 @@ def space_of(matrix: Matrix, spherical: bool) -> Space:
     return ProductSpace(matrix, spherical) if spherical or issparse(matrix) else PointSpace(matrix)
 
 
-def find_clusters(space: Space, k: int, seed: int, params: KMeansParams, workers: Workers) -> Clusters:
+def find_clusters(
+    space: Space, k: int, seed: int, params: KMeansParams, workers: Workers, *, every_start: bool = False
+) -> Clusters:
+    """On text, `restarts: auto` stops once two starts agree, unless `every_start` is asked for."""
     usable = np.flatnonzero(space.usable)
     if len(usable) < k:
         raise _too_few(len(usable), k)
     rng = np.random.default_rng(seed)
     # A shuffled copy: the input's order then favours no clustering, and passes still read memory in order.
     sample = space.take(rng.permutation(usable)[: sample_size(k)])
-    restarts = _count_restarts(sample, k, params)
-    winner = _race(sample, k, rng.spawn(restarts), params, workers)
+    rngs = rng.spawn(_count_restarts(sample, k, params))
+    trying = params.restarts == "auto" and space.sparse and len(rngs) > 3 and not every_start
+    winner, restarts = _race(sample, k, rngs, params, workers, trying)
     centres, converged = sample.centres(sample.partition(winner.labels, k, workers)), winner.converged
     if len(sample) < len(usable):
         whole = space if len(usable) == len(space) else space.take(usable)
@@ -77,11 +85,19 @@ def _count_restarts(space: Space, k: int, params: KMeansParams) -> int:
 
 
 def _race(
-    space: Space, k: int, rngs: list[np.random.Generator], params: KMeansParams, workers: Workers
-) -> _Entrant:
-    """Settle every start roughly, and the better half of them fully."""
+    space: Space,
+    k: int,
+    rngs: list[np.random.Generator],
+    params: KMeansParams,
+    workers: Workers,
+    trying: bool,
+) -> tuple[_Entrant, int]:
+    """Settle the starts roughly, and the better ones fully. Also says how many were made.
+
+    With `trying`, no more are made if a merged and a plain one agree.
+    """
     start: Start = params.start if params.start != "auto" else "partition" if space.sparse else "kmeans++"
-    serial = workers.serial()
+    serial, merged = workers.serial(), max(2, len(rngs) // 2)
     descents = [
         Descent(params.method, params.max_passes, serial, int(rng.integers(len(space)))) for rng in rngs
     ]
@@ -92,8 +108,10 @@ def _race(
 
     def heat(number: int) -> _Entrant:
         # Merging is far the better on most data, but tends to one answer, which plain starts may beat.
-        extra = min(surplus(k, params), len(space) - k) if number < max(2, len(rngs) // 2) else 0
+        extra = min(surplus(k, params), len(space) - k) if number < merged else 0
         partition = first_partition(space, k + extra, start, rngs[number], serial)
+        if extra:
+            partition = space.for_merging(partition, serial)
         while partition.k > k:
             partition, _ = descents[number].settle(space, partition, max(_BEFORE_MERGING, params.tolerance))
             pairs = min(partition.k - k, max(1, int(partition.k * _MERGED_AT_ONCE)))
@@ -103,22 +121,49 @@ def _race(
     def final(entrant: _Entrant) -> _Entrant:
         return finish(entrant.number, space.partition(entrant.labels, k, serial), params.tolerance)
 
-    entrants = sorted(workers.map(heat, range(len(rngs))), key=lambda entrant: entrant.cost)
+    entrants = _trial(heat, range(merged, len(rngs)), k, workers) if trying else []
+    if trying and _agreement(entrants[0], entrants[-1], k) >= _SAME:
+        finalists = [min(entrants[0], entrants[-1], key=lambda entrant: entrant.cost)]
+    else:
+        made = {entrant.number for entrant in entrants}
+        entrants += workers.map(heat, [number for number in range(len(rngs)) if number not in made])
+        finalists = sorted(entrants, key=lambda entrant: (entrant.cost, entrant.number))[
+            : (len(rngs) + 1) // 2
+        ]
     workers.progress(0.5)
-    return min(workers.map(final, entrants[: (len(rngs) + 1) // 2]), key=lambda entrant: entrant.cost)
+    return min(workers.map(final, finalists), key=lambda entrant: entrant.cost), len(entrants)
+
+
+def _trial(heat: Callable[[int], _Entrant], plain: range, k: int, workers: Workers) -> list[_Entrant]:
+    """A merged start, and then plain ones until one is as good or similar."""
+    entrants = workers.map(heat, [0, plain[-1]])
+    for number in reversed(plain[:-1]):
+        if entrants[-1].cost <= entrants[0].cost or _agreement(entrants[0], entrants[-1], k) >= _SIMILAR:
+            break
+        entrants.append(heat(number))
+    return entrants
+
+
+def _agreement(first: _Entrant, second: _Entrant, k: int) -> float:
+    """About the share of the rows that two starts put in the same clusters, under any numbers."""
+    shared = np.bincount(first.labels.astype(np.intp) * k + second.labels, minlength=k * k).reshape(k, k)
+    return float(min(shared.max(axis=axis).sum() for axis in (0, 1)) / len(first.labels))
 
 
 def _merge_closest(space: Space, partition: Partition, pairs: int, workers: Workers) -> Partition:
     """Join the pairs of clusters that cost least to join, using no cluster twice."""
-    costs, target = space.merge_costs(partition, workers), np.arange(partition.k)
+    costs, target = space.merge_costs(partition), np.arange(partition.k)
     np.fill_diagonal(costs, np.inf)
     for _ in range(pairs):
         workers.progress()
         a, b = divmod(int(costs.argmin()), partition.k)
         target[b] = a
-        costs[[a, b]] = costs[:, [a, b]] = np.inf
-    renumbered = np.unique(target, return_inverse=True)[1].astype(np.int32)
-    return space.partition(renumbered[partition.labels], partition.k - pairs, workers)
+        costs[a] = costs[b] = costs[:, a] = costs[:, b] = np.inf
+    # The last clusters fill the gaps, so that the others' sums stay where they are.
+    numbers, left = np.arange(partition.k, dtype=np.int32), partition.k - pairs
+    kept = target == numbers
+    numbers[left:][kept[left:]] = np.flatnonzero(~kept[:left])
+    return space.merged(partition, numbers[target], workers)
 
 
 def _assign(space: Space, centres: Floats, workers: Workers) -> tuple[Ints, float]:

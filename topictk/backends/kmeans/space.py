@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -28,6 +28,8 @@ class Partition:
     """(k,) the squared length of each sum, in a space that uses it."""
     margins: Floats
     """(rows,) how far each row was from moving at its last visit."""
+    overlaps: Floats = field(default_factory=lambda: np.empty((0, 0)))
+    """(k, k) while merging, in a space that uses it. [a, b] + [b, a] is the dot product of two sums."""
 
     @property
     def k(self) -> int:
@@ -64,9 +66,17 @@ class Space(ABC):
     def costs(self, partition: Partition) -> Floats:
         """(k,)"""
 
+    def for_merging(self, partition: Partition, workers: Workers) -> Partition:
+        """The partition with whatever `merge_costs` needs, which moves then keep up to date."""
+        return partition
+
     @abstractmethod
-    def merge_costs(self, partition: Partition, workers: Workers) -> Floats:
-        """(k, k) the rise in cost if two clusters were one."""
+    def merge_costs(self, partition: Partition) -> Floats:
+        """(k, k) off the diagonal, the rise in cost if two clusters were one."""
+
+    def merged(self, partition: Partition, targets: Ints, workers: Workers) -> Partition:
+        """Renumber the clusters, joining those that get the same number. It uses up `partition`."""
+        return self.partition(targets[partition.labels], int(targets.max()) + 1, workers)
 
     @abstractmethod
     def centres(self, partition: Partition) -> Floats:

@@ -28,6 +28,7 @@ class Divisive(Backend[DivisiveParams]):
     name = "divisive"
     title = "divisive clustering"
     params = DivisiveParams
+    version = "2"
     references = (
         "Steinbach, Karypis and Kumar (2000). A comparison of document clustering techniques. KDD Workshop "
         "on Text Mining.",
