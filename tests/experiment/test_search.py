@@ -6,7 +6,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import topictk
 from tests.support import table
-from topictk.experiment import plan, prepare, sample, search, summarise
+from topictk.experiment import plan, search
 from topictk.experiment.jobs import FitJob
 from topictk.registry import installed
 
@@ -67,8 +67,7 @@ def test_the_halves_are_neither_stored_nor_fitted_again(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("backend", ["kmeans", "lda", "agglomerative"])
 def test_a_large_corpus_is_searched_in_a_sample_and_then_fitted_whole(tmp_path, monkeypatch, backend):
-    for module in (sample, prepare, summarise):
-        monkeypatch.setattr(module, "SAMPLED", 120)
+    monkeypatch.setattr("topictk.fitting.scoring._ENOUGH_ROWS", (120, 120))
     sizes, fit = [], type(installed().backends[backend]).fit
     monkeypatch.setattr(
         type(installed().backends[backend]),

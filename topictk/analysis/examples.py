@@ -5,6 +5,7 @@ import scipy.sparse as sp
 
 from topictk.analysis.words import centres
 from topictk.core.corpus import CorpusRecord
+from topictk.core.mapped import row_pieces
 from topictk.core.model import ModelRecord
 from topictk.features.points import points
 from topictk.numerics.arrays import Floats, Ints, Matrix, Sparse
@@ -65,15 +66,25 @@ def typical_rows(
     rows = corpus.ordered(np.flatnonzero(~np.isnan(close)))
     labels, merit = model.labels[rows], close[rows]
     if model.doc_topic is not None and corpus.table is None:
-        merit = np.sqrt(merit + 1e-6) * _share_at_least(model.doc_topic[rows, labels], corpus.lengths[rows])
+        merit = np.sqrt(merit + 1e-6) * _share_at_least(
+            _shares(model.doc_topic, model.labels)[rows], corpus.lengths[rows]
+        )
     by_topic = rows[np.lexsort((-merit, labels))]
     members = np.split(by_topic, np.cumsum(np.bincount(labels, minlength=model.k))[:-1])
     for topic, ranked in enumerate(members):
         if model.doc_topic is not None and corpus.table is None and len(ranked) < count and len(rows):
             # A minor topic may be the main one of no document, and still have documents that show it.
-            merit = _share_at_least(model.doc_topic[rows, topic], corpus.lengths[rows])
+            own = _shares(model.doc_topic, np.broadcast_to(topic, corpus.rows))
+            merit = _share_at_least(own[rows], corpus.lengths[rows])
             members[topic] = rows[np.argsort(-merit, kind="stable")[:_LOOKED_AT]]
     return [_distinct(corpus, ranked[:_LOOKED_AT], count) for ranked in members]
+
+
+def _shares(doc_topic: Floats, topics: Ints) -> Floats:
+    """Each row's share of the topic that is given for it."""
+    return np.concatenate(
+        [piece[np.arange(len(piece)), topics[at : at + len(piece)]] for at, piece in row_pieces(doc_topic)]
+    )
 
 
 def _share_at_least(share: Floats, words: Floats) -> Floats:

@@ -11,6 +11,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from topictk.core.corpus import CorpusRecord
+from topictk.core.mapped import rows_of
 from topictk.core.model import ModelRecord, heaviest, one_hot
 from topictk.numerics.arrays import Bools, Floats, Ints, Sparse
 
@@ -63,7 +64,9 @@ def general_in_topics(corpus: CorpusRecord, model: ModelRecord) -> Bools:
 
 def _in_topics(found: _General, model: ModelRecord) -> Bools:
     shares = (
-        one_hot(model.labels[found.rows], model.k) if model.doc_topic is None else model.doc_topic[found.rows]
+        one_hot(model.labels[found.rows], model.k)
+        if model.doc_topic is None
+        else rows_of(model.doc_topic, found.rows)
     )
     sizes = shares.sum(axis=0, dtype=np.float64)[:, None]
     inside = (found.density.T @ shares).T
@@ -98,7 +101,7 @@ def _find(corpus: CorpusRecord) -> _General:
     entries = int(np.diff(corpus.counts.indptr)[rows].sum())
     size = min(_SAMPLE_ROWS, max(len(rows) * _SAMPLE_ENTRIES // max(entries, 1), 500), len(rows))
     rows = rows[np.random.default_rng(0).choice(len(rows), size, replace=False)]
-    counts = corpus.counts[rows].astype(np.float64)
+    counts = rows_of(corpus.counts, rows).astype(np.float64)
     holders = np.bincount(counts.indices, minlength=counts.shape[1])
     context = heaviest(holders.astype(np.float64), _CONTEXT_WORDS)
     judged = min(int((holders >= _FEWEST_ROWS).sum()), _JUDGED_WORDS)

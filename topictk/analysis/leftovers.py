@@ -12,15 +12,18 @@ from topictk.features.tfidf import document_frequencies
 from topictk.numerics.arrays import Bools, Floats
 from topictk.numerics.products import dense_group_sums
 
-_MORE_ALIKE = 1.5
-"""A topic's documents hold together if they are this many times as alike as any two documents."""
+_MORE_ALIKE = 1.1
+"""A topic's documents hold together if they are this many times as alike as any two documents. Sound
+themes of short texts come little above it."""
 _COMMON = 0.1
 """Or else if a word that it favours, by two to one, is in this share of them."""
 _COMMON_IF_DOUBTED = 0.5
 """A fit makes any cluster look alike in a small corpus. One that no other fit bears out needs such a word."""
 
 
-def leftovers(corpus: CorpusRecord, model: ModelRecord, doubted: Collection[int] = ()) -> Bools:
+def leftovers(
+    corpus: CorpusRecord, model: ModelRecord, doubted: Collection[int] = (), more_alike: float = _MORE_ALIKE
+) -> Bools:
     """(k,) by each row's dominant topic. A table has none. Other fits lack the `doubted` topics."""
     found = np.zeros(model.k, bool)
     labels = np.full(corpus.rows, -1)
@@ -33,7 +36,7 @@ def leftovers(corpus: CorpusRecord, model: ModelRecord, doubted: Collection[int]
     # Rows have length 1, so the cosines of a set's pairs add up to ‖its sum‖² less its size.
     within = (np.einsum("tw,tw->t", sums, sums) - sizes) / np.maximum(sizes * (sizes - 1), 1)
     overall = (np.square(sums.sum(axis=0)).sum() - rows) / (rows * (rows - 1))
-    loose = (within < _MORE_ALIKE * overall) | np.isin(np.arange(model.k), list(doubted))
+    loose = (within < more_alike * overall) | np.isin(np.arange(model.k), list(doubted))
     judged = np.flatnonzero(loose & (sizes > 1)).tolist()
     everywhere = _holders(corpus, labels >= 0) if judged else np.zeros(0)
     for topic in judged:

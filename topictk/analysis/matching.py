@@ -10,6 +10,7 @@ from itertools import combinations
 
 import numpy as np
 
+from topictk.core.mapped import release
 from topictk.core.model import ModelRecord
 from topictk.numerics.arrays import Floats, Ints
 from topictk.numerics.threads import blocks, serial_blas
@@ -75,6 +76,7 @@ def _moments(a: Floats, b: Floats, rows: Ints) -> tuple[Floats, Floats, Floats]:
     with serial_blas():
         for start, stop in blocks(len(rows), _BLOCK):
             shares = np.hstack([a[rows[start:stop]], b[rows[start:stop]]], dtype=np.float64)
+            release(*(own[rows[start] : rows[stop - 1]] for own in (a, b)))
             products += shares[:, :ka].T @ shares[:, ka:]
             sums += shares.sum(axis=0)
             squares += np.einsum("ij,ij->j", shares, shares)

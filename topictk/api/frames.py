@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Any, Literal, TypeAlias
 
+import numpy as np
+
 from topictk.core.errors import InputError, suggest
 
 Library: TypeAlias = Literal["pandas", "polars"]
@@ -18,7 +20,8 @@ def data_frame(tables: Mapping[str, Callable[[], dict[str, Any]]], name: str, li
         module = import_module(library)
     except ImportError:
         raise InputError(f"A data frame needs {library}: pip install {library}") from None
-    columns = tables[name]()
+    made = tables[name]().items()
+    columns = {title: cells.filled(np.nan) if np.ma.isMA(cells) else cells for title, cells in made}
     if library == "polars":
         return module.DataFrame(columns, strict=False, nan_to_null=True)
     # Left to itself, pandas makes floats of topic numbers as soon as one is missing.

@@ -15,6 +15,7 @@ TOP = {
     "trends": "Split the trends by group, or put the times in bins.",
     "seeds": "How many seeds to fit each k with, or a list of seeds. Default: 3.",
     "output": "The run folder. Default: runs/ and the config's name.",
+    "large_tables": "The format of the tables of documents and passages: csv or parquet. Default: csv.",
     "plugins": "Python files that add backends, scores and the rest. They are run.",
 }
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -76,6 +77,7 @@ def load_experiment(
     folder = output.absolute() if output else located(written_output, "output", base, problems)
     if folder and os.path.isfile(folder):  # noqa: PTH113  (unlike Path's, it never raises)
         problems.add(root if output else written_output, f"The output {folder} is a file. Name a folder.")
+    large_tables = _large_tables(given.get("large_tables"), problems)
     problems.raise_any()
 
     assert corpus is not None and text is not None and folder is not None  # noqa: PT018
@@ -88,6 +90,7 @@ def load_experiment(
         **{key: as_json(given) for key, given in (("effects", effects), ("trends", trends)) if given},
         "seeds": list(seeds),
         "output": str(output or portable(written_output, base).value),
+        "large_tables": large_tables,
         "plugins": [str(node.value) for node in _section(root, "plugins").items],
     }
     text = text.resolved(base)
@@ -108,6 +111,16 @@ def load_experiment(
         trends,
         places,
     )
+
+
+def _large_tables(node: Node | None, problems: Problems) -> str:
+    if node is None or (name := problems.text(node, "large_tables")) is None:
+        return "csv"
+    if name not in ("csv", "parquet"):
+        problems.add(node, f"`large_tables` is {node}, but should be csv or parquet.")
+    elif name == "parquet" and not find_spec("pyarrow"):
+        problems.add(node, "Parquet needs PyArrow: pip install 'topictk[parquet]'")
+    return name
 
 
 def _read(source: Path | Mapping[str, Any], problems: Problems) -> tuple[Node, Path | None]:

@@ -88,6 +88,7 @@ def config_schema(registry: Registry) -> Schema:
         trends=declared("trends", Trends),
         seeds=_one_or_more(_any({"type": "integer", "minimum": 0}, _NUMERAL)),
         output=_WORD,
+        large_tables={"enum": ["csv", "parquet"]},
         plugins=_one_or_more({"type": "string"}),
     )
     head = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "A topictk experiment"}

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import scipy.sparse as sp
 
-from topictk.numerics.arrays import Array
+from topictk.numerics.arrays import Array, Ints, Matrix
 
 _PIECE_BYTES = 1 << 24
 
@@ -65,6 +66,27 @@ def pieces(array: Array) -> Iterator[Array]:
     for start in range(0, len(flat), step):
         yield flat[start : start + step]
         release(flat[start : start + step])
+
+
+def row_pieces(array: Array) -> Iterator[tuple[int, Array]]:
+    """As `pieces`, in whole rows, each after its first row's number."""
+    step = max(_PIECE_BYTES // max(array[:1].nbytes, 1), 1)
+    for start in range(0, len(array), step):
+        yield start, array[start : start + step]
+        release(array[start : start + step])
+
+
+def rows_of(matrix: Matrix, rows: Ints) -> Matrix:
+    """`matrix[rows]`. Scattered rows bring in nearly every page of a file, so it releases pages as it goes."""
+    sparse = sp.issparse(matrix)
+    arrays = (matrix.data, matrix.indices) if sparse else (matrix,)
+    if (count := arrays[0].nbytes // (4 * _PIECE_BYTES)) < 2:
+        return matrix[rows]
+    order, parts = np.argsort(rows), []
+    for some in np.array_split(rows[order], count):
+        parts.append(matrix[some])
+        release(*arrays)
+    return (sp.vstack(parts, "csr") if sparse else np.concatenate(parts))[np.argsort(order)]
 
 
 def _map_of(array: Array) -> mmap.mmap | None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from topictk.core.edits import Edit
 from topictk.core.fit import View
+from topictk.core.mapped import row_pieces
 from topictk.numerics.arrays import Array, Bools, Floats, Ints
 
 Fact = TypeVar("Fact")
@@ -152,7 +153,7 @@ def heaviest(weights: Floats, count: int) -> Ints:
 def topic_sizes(labels: Ints, doc_topic: Floats | None, k: int) -> Floats:
     if doc_topic is None:
         return np.bincount(labels[labels >= 0], minlength=k).astype(np.float64)
-    return np.asarray(doc_topic.sum(axis=0, dtype=np.float64))
+    return sum((piece.sum(axis=0, dtype=np.float64) for _, piece in row_pieces(doc_topic)), np.zeros(k))
 
 
 def one_hot(labels: Ints, k: int) -> Floats:

@@ -23,6 +23,8 @@ from topictk.store.format import damage_errors, read_checked_json, require, writ
 from topictk.store.results import Sweep
 
 _COMPARISON, _SCORED = TypeAdapter(SeedComparison), TypeAdapter(Scored)
+_MOST_ROWS_KEPT = 50_000
+"""The halves of a larger corpus are fitted again rather than held in memory."""
 
 
 @dataclass(frozen=True)
@@ -195,7 +197,8 @@ class PendingWork:
         at_k = self.scores_at[k] = self._look_up(k)
         wanted, candidates, replicates, halves = at_k.wanted, at_k.candidates, at_k.replicates, at_k.halves
         # A k that gets more seeds may show another of them, so its halves are needed again.
-        made = self._halves.pop(k) if k in self.plan.repeated else self._halves[k]
+        kept = k not in self.plan.repeated and self.prepared.fitter_of().corpus.rows <= _MOST_ROWS_KEPT
+        made = self._halves[k] if kept else self._halves.pop(k)
         if at_k.comparison and not wanted:
             return None
         if at_k.comparison and all(series for _, series in wanted.values()):

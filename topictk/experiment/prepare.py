@@ -11,7 +11,7 @@ from topictk.core.files import partial_path
 from topictk.core.model import Method
 from topictk.experiment.keys import Keys, key_of
 from topictk.experiment.plan import WHOLE, ModelPlan, Series, is_searched, plan_model
-from topictk.experiment.sample import SAMPLED, Sample
+from topictk.experiment.sample import Sample
 from topictk.features.points import points
 from topictk.fitting.features import Vectors, check_suited, vectorise
 from topictk.fitting.fitter import Fitter
@@ -55,13 +55,9 @@ class Prepared:
         return self.name if self.fitter_of(series) is self.fitter else f"{self.name}/sample"
 
     def fit_key(self, series: Series, k: int) -> str:
-        rows = (
-            ALL
-            if series.sample == WHOLE
-            else f"{series.sample} of {SAMPLED}"
-            if self.sample
-            else series.sample
-        )
+        rows = ALL if series.sample == WHOLE else series.sample
+        if self.sample and series.sample != WHOLE:
+            rows += f" of {len(self.sample.rows)}"
         return key_of(self.method_key, rows, series.seed if self.fitter.backend.seeded else None, k)
 
 

@@ -7,7 +7,6 @@ from typing import Any
 from topictk.core.score import Scored
 from topictk.experiment.pending import PendingWork
 from topictk.experiment.plan import FOUND_K, WHOLE, Series
-from topictk.experiment.sample import SAMPLED
 from topictk.fitting.fitter import Fitter
 from topictk.fitting.guards import plugin_errors
 from topictk.fitting.scoring import ALL
@@ -62,20 +61,24 @@ def conclude(work: PendingWork) -> Sweep | None:
         pinned=pinned,
         rule=applied_rule(plan.spec.select, rows, list(keys), searched=plan.searches),
     )
-    return _from_sample(sweep, work.searched, plan.whole) if work.searched else sweep
+    return (
+        _from_sample(sweep, work.searched, plan.whole, prepared.fitter_of().corpus.rows)
+        if work.searched
+        else sweep
+    )
 
 
-def _from_sample(sweep: Sweep, searched: Sweep, whole: tuple[int, ...]) -> Sweep:
+def _from_sample(sweep: Sweep, searched: Sweep, whole: tuple[int, ...], rows: int) -> Sweep:
     """Only the fits of the whole corpus can be read. The sample's scores stay, as they chose k."""
     assert searched.rule is not None
-    reason = f"{searched.choice.reason} The search was made in a random sample of {SAMPLED:,} documents."
+    reason = f"{searched.choice.reason} The search was made in a random sample of {rows:,} texts."
     return replace(
         sweep,
         keys={k: sweep.keys[k] for k in whole},
         shown={k: sweep.shown[k] for k in whole},
         recurrence={k: counts for k, counts in sweep.recurrence.items() if k in whole},
         choice=replace(searched.choice, shortlist=list(reversed(whole)), reason=reason),
-        rule=replace(searched.rule, sample=SAMPLED),
+        rule=replace(searched.rule, sample=rows),
     )
 
 

@@ -27,8 +27,16 @@ _HALF = "half-"
 _FEWEST_TO_HALVE = 100
 _SMALL = 4000
 _FEWEST_DOCUMENTS = 30
-_MOST_IN_A_HALF = 25_000
+_ENOUGH_ROWS = (50_000, 200_000)
+_ENOUGH_ENTRIES = 2_000_000
 _MOST_COMPARED = 10_000
+
+
+def enough_rows(corpus: CorpusRecord) -> int:
+    """How many rows of a large corpus show its topics. It takes more of short texts."""
+    if corpus.table is not None:
+        return _ENOUGH_ROWS[0]
+    return int(np.clip(round(_ENOUGH_ENTRIES * corpus.rows / max(corpus.counts.nnz, 1), -4), *_ENOUGH_ROWS))
 
 
 def sample_rows(corpus: CorpusRecord, sample: str) -> Ints:
@@ -64,8 +72,8 @@ def _half_rows(corpus: CorpusRecord, split: str, side: int) -> Ints:
     if corpus.has_passages and places.max() < _FEWEST_DOCUMENTS:
         # Halves of a few long documents would differ in their subjects, so their passages are dealt out.
         rows = np.random.default_rng(list(split.encode())).permutation(corpus.ordered(corpus.active))
-        return np.sort(rows[side::2][:_MOST_IN_A_HALF])
-    kept = max((places.max() + 1) * 2 * _MOST_IN_A_HALF / len(places), _FEWEST_DOCUMENTS)
+        return np.sort(rows[side::2][: enough_rows(corpus) // 2])
+    kept = max((places.max() + 1) * enough_rows(corpus) / len(places), _FEWEST_DOCUMENTS)
     return np.compress((places % 2 == side) & (places < kept), corpus.active)
 
 

@@ -10,11 +10,12 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from topictk.core.files import replacing
+from topictk.core.mapped import release
 from topictk.numerics.arrays import Array, Floats
 from topictk.numerics.threads import blocks
 
 Columns: TypeAlias = dict[str, Any]
-"""A name -> a list, in which None is an empty cell, or a float32 array of shares, in which NaN is."""
+"""A name -> a list, in which None is an empty cell, or float32 shares, in which NaN or a mask is."""
 
 _PLAIN_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 _DIGITS = np.array([list(f"{number:03}".encode()) for number in range(1000)], np.uint8)
@@ -46,10 +47,12 @@ def write_csv(path: Path, columns: Mapping[str, Sequence[Any] | Array]) -> None:
                 block = [column[start:stop] for column in run]
                 # An empty first column gives the comma that joins these to the cells before them.
                 parts.append(
-                    _share_cells(np.column_stack(block))
+                    _share_cells(np.column_stack([np.ma.filled(cells, np.nan) for cells in block]))
                     if holds_shares
                     else _cells([[""] * (stop - start), *block])
                 )
+                if holds_shares:
+                    release(block[0])
             file.writelines(f"{''.join(row)}\r\n" for row in zip(*parts, strict=True))
 
 

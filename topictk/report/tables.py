@@ -210,9 +210,9 @@ def _assignments(labels: Ints, shares: Floats | None, topics: list[int]) -> Colu
     shown = set(topics)
     columns: Columns = {"topic": [label if label in shown else None for label in labels.tolist()]}
     if shares is not None:
-        if (labels < 0).any():
-            shares = np.where(labels[:, None] >= 0, shares, np.float32("nan"))
-        columns |= {f"share_{topic}": shares[:, topic] for topic in topics}
+        # Views, as a large corpus's shares stay on disk.
+        blank = labels < 0
+        columns |= {f"share_{topic}": np.ma.MaskedArray(shares[:, topic], blank) for topic in topics}
     return columns
 
 

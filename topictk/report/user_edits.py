@@ -9,6 +9,8 @@ from functools import partial
 from itertools import product, zip_longest
 from pathlib import Path
 
+import numpy as np
+
 from topictk.codebook.draft import Draft
 from topictk.core.errors import InputError
 from topictk.ingest.inputs import open_input
@@ -179,7 +181,7 @@ def _same(theirs: Columns, ours: Columns, ignored: Iterable[str]) -> bool:
 
 def _same_cell(typed: str, written: object) -> bool:
     """A spreadsheet writes numbers in its own way."""
-    if written is None or written != written:
+    if written is None or written is np.ma.masked or written != written:
         return not typed
     text = str(written).strip()
     if typed in (text, guarded(text)):

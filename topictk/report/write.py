@@ -12,6 +12,7 @@ from typing import Any
 
 from topictk.numerics.threads import Workers, serial_blas, usable_cores
 from topictk.report.csvfile import Columns, write_csv
+from topictk.report.parquetfile import write_parquet
 from topictk.report.tables import model_tables, score_table, vocabulary_table
 from topictk.report.topics import Topics
 from topictk.report.validation import Findings
@@ -23,6 +24,7 @@ from topictk.store.results import Results, Sweep
 
 _OF_THE_FITS = ("scores.csv", "vocabulary.csv")
 """No edit changes these."""
+_LARGE = ("documents", "passages")
 
 
 def write_outputs(results: Results, *, after_edit: bool = False, threads: int | None = None) -> None:
@@ -52,7 +54,7 @@ def write_outputs(results: Results, *, after_edit: bool = False, threads: int | 
 
 def _stage_table(results: Results, name: str, make: Callable[[], Columns], path: Path, memo: Memo) -> None:
     def written() -> str:
-        write_csv(path, make())
+        (write_parquet if path.suffix == ".parquet" else write_csv)(path, make())
         return file_sha256(path)
 
     sweep = results.sweeps.get(name.partition("/")[0])
@@ -73,9 +75,12 @@ def run_tables(results: Results) -> dict[str, Callable[[], Columns]]:
         "scores.csv": partial(score_table, results),
         "vocabulary.csv": partial(vocabulary_table, results.corpus),
     }
+    large = "parquet" if results.config.get("large_tables") == "parquet" else "csv"
     for name, sweep in results.sweeps.items():
         tables = model_tables(Topics.of(results, sweep)) | Findings(results, sweep).tables
-        makers |= {f"{name}/{stem}.csv": make for stem, make in tables.items()}
+        makers |= {
+            f"{name}/{stem}.{large if stem in _LARGE else 'csv'}": make for stem, make in tables.items()
+        }
     return makers
 
 

@@ -7,6 +7,9 @@ from topictk.core.component import Params
 from topictk.core.score import Evidence, Score
 from topictk.scores.clusters import counted_labels
 
+_MORE_ALIKE = 1.5
+"""Stricter than for calling a topic leftovers: a loose cluster counts against its k, and names nothing."""
+
 
 class Coverage(Score[Params]):
     """The share of the documents with a topic whose topic is more than what the others left over."""
@@ -22,4 +25,5 @@ class Coverage(Score[Params]):
         labels = counted_labels(evidence.corpus, evidence.model)
         if not (labels >= 0).any():
             return None
-        return 1 - float(np.mean(leftovers(evidence.corpus, evidence.model)[labels[labels >= 0]]))
+        loose = leftovers(evidence.corpus, evidence.model, more_alike=_MORE_ALIKE)
+        return 1 - float(np.mean(loose[labels[labels >= 0]]))

@@ -9,6 +9,7 @@ from topictk.analysis.documents import by_document, statuses
 from topictk.analysis.examples import closeness, outliers
 from topictk.core.corpus import OK, CorpusRecord
 from topictk.core.dates import time_text
+from topictk.core.mapped import rows_of
 from topictk.core.model import ModelRecord
 from topictk.core.variable import split_cell
 from topictk.numerics.arrays import Floats, Ints
@@ -132,7 +133,7 @@ def listed_shares(
     mains = labels[rows]
     listed = [[topic] for topic in mains.tolist()]
     if shares is not None:
-        own = shares[rows]
+        own = rows_of(shares, rows)
         percents = np.rint(100 * own).astype(int)
         for row, percent in zip(listed, percents[np.arange(len(rows)), mains].tolist(), strict=True):
             row.append(percent)
