@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache, partial
+from functools import cache
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -105,7 +105,7 @@ class Workers:
     def stream(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """As `map`, for items or results that are too large to hold all at once."""
         ahead = 0 if self.threads == 1 else min(self.threads, _MOST_STREAMED)
-        return self._in_order(partial(self._pool.submit, work), items, lambda: ahead)
+        return self._in_order(lambda item: self._pool.submit(work, item), items, lambda: ahead)
 
     def spread(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """As `stream`, for a pure function that can be pickled, so that a cluster's workers may take it."""
