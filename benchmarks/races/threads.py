@@ -28,6 +28,8 @@ def race(bench: Bench) -> Iterator[Table]:
     sweeps += [ours.lda_sweep(bench, threads) for threads in (2, 1)][::-1]
     same = len({sweep.digest() for sweep in sweeps}) == 1
     name = f"lda at {len(ours.SWEEP_KS)} values of k × 3 seeds"
+    for sweep in sweeps:
+        (sweep.folder / "report.html").unlink()  # So that the rerun reads and writes all again.
     fitting = [sweep.wall - python_seconds(sweep.arguments) for sweep in sweeps]
     rows.append(_row(f"A sweep's fits and scores: {name}", fitting, same))
     rows.append(

@@ -77,7 +77,7 @@ def row_pieces(array: Array) -> Iterator[tuple[int, Array]]:
 
 
 def rows_of(matrix: Matrix, rows: Ints) -> Matrix:
-    """`matrix[rows]`. Scattered rows bring in nearly every page of a file, so it releases pages as it goes."""
+    """`matrix[rows]`. Scattered rows bring in nearly every page of a file, which are released in turn."""
     sparse = sp.issparse(matrix)
     arrays = (matrix.data, matrix.indices) if sparse else (matrix,)
     if (count := arrays[0].nbytes // (4 * _PIECE_BYTES)) < 2:
