@@ -32,7 +32,7 @@ def race(bench: Bench) -> Iterator[Table]:
     yield Table(
         "A whole study on defaults",
         f"{bench.main.name}, from a JSON Lines file with no config, on two threads. Times are of the whole "
-        f"command, in seconds of wall time: medians of {_TURNS} runs, taken in turn with those of the release "
+        f"command, in seconds of wall time: medians of {_TURNS} runs, in turn with those of the release "
         f"(commit {RELEASE}).",
         ["Work", "The release", "Now", "Over the release"],
         rows,

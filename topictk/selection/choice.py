@@ -42,6 +42,8 @@ _MOST_LISTED = 6
 _SHORTLIST = 4
 _NEAR_TIE = 0.03
 """Support is measured on samples, so shares this close are a tie even when all the seeds agree."""
+_UNMEASURED = 0.9
+"""The best of many single fits owes something to luck, so it gets more seeds only if it clearly leads."""
 _WORTH_READING = 0.7
 """The share of the best support that earns another peak of the curve a place on the shortlist."""
 
@@ -112,9 +114,12 @@ def support(rows: Sequence[ScoreRow], ks: Sequence[int]) -> Support:
         if name in _FACTORS and any(_FACTORS[name](point.value) for point in points.values())
     }
     # A score that was undefined rules its k out. One that a search saw no need to measure there
-    # counts as the best that it did measure.
+    # counts as nearly the best that it did measure.
     measured = {(row.score, row.k) for row in rows}
-    assumed = {name: Point.of([max(p.value for p in points.values())]) for name, points in factors.items()}
+    assumed = {
+        name: Point.of([_UNMEASURED * max(point.value for point in points.values())])
+        for name, points in factors.items()
+    }
     products = {
         k: _product({name: points.get(k, assumed[name]) for name, points in factors.items()})
         for k in sorted(ks)
