@@ -79,7 +79,7 @@ class ProductSpace(Space):
         overlaps = p.overlaps.copy()
         np.fill_diagonal(overlaps, p.squares / 2)
         cells = (targets[:, None].astype(np.intp) * k + targets).ravel()
-        overlaps = np.bincount(cells, overlaps.ravel()).reshape(k, k)
+        overlaps = np.asarray(np.bincount(cells, overlaps.ravel()), np.float64).reshape(k, k)
         sizes, squares = np.bincount(targets, p.sizes).astype(p.sizes.dtype), 2 * overlaps.diagonal().clip(0)
         return Partition(targets[p.labels], sizes, sums, squares, p.margins, overlaps)
 

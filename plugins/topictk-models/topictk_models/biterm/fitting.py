@@ -15,7 +15,8 @@ _LEAST = 1e-12
 def fit(task: Task[BitermParams]) -> Fit:
     params, mixes, biterms = task.params, first_mixes(task), Biterms.of(task)
     occurrences = biterms.by_word(np.ones((len(mixes), 1), np.float32))
-    guess = counts = mixes * occurrences
+    counts: Floats = mixes * occurrences
+    guess = counts
     for passes in range(1, params.max_passes + 1):
         before, counts = counts, biterms.by_word(_table(*_estimates(guess, params)))
         if converged := bool(np.abs(counts - guess).sum() / 2 < params.tolerance * counts.sum()):

@@ -31,7 +31,7 @@ def _blended(first: Floats, second: Floats) -> Floats:
     """The mean p(topic | word) of two tables of counts, with their topics paired by their overlap."""
     overlaps = np.sqrt(shares_of(first.T)) @ np.sqrt(shares_of(second.T)).T
     partners = linear_sum_assignment(overlaps, maximize=True)[1]
-    return (shares_of(first) + shares_of(second[:, partners])) / 2
+    return np.asarray((shares_of(first) + shares_of(second[:, partners])) / 2)
 
 
 def _pieces(tokens: Ragged, window: int, words: int) -> Sparse:
