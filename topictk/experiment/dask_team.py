@@ -5,7 +5,6 @@ Workers keep nothing else between passes, so one that dies costs its blocks, whi
 
 import pickle
 import time
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
@@ -71,14 +70,15 @@ class ClusterTeam:
         while not (alive := self._alive()):
             workers.progress()
             time.sleep(_SECONDS_BETWEEN_LOOKS)
-        self._sent = {
-            number: (home, future)
-            for number, (home, future) in self._sent.items()
-            if home in alive and future.status == "finished"
-        }
+        # Each worker has an equal share, so one that joins takes some of the others' blocks.
+        left = dict.fromkeys(alive, -(-blocks.count // len(alive)))
+        for number, (home, future) in sorted(self._sent.items()):
+            if left.get(home) and future.status == "finished":
+                left[home] -= 1
+            else:
+                del self._sent[number]
         # Neighbours go to one worker, so that most sums are added where they are made.
-        held = Counter(home for home, _ in self._sent.values())
-        room = [home for home in alive for _ in range(-(-blocks.count // len(alive)) - held[home])]
+        room = [home for home in alive for _ in range(left[home])]
         missing = [number for number in range(blocks.count) if number not in self._sent]
         for place, number in enumerate(missing):
             if number in numbers:
@@ -102,21 +102,20 @@ class ClusterTeam:
 
             return added(first, second)
 
-        def near(home: str, work: Callable[..., Any], *inputs: Any, priority: int = 1) -> Any:
-            """Adding goes before new blocks, so that few tables are held."""
-            options = {"workers": [home], "allow_other_workers": True, "priority": priority, "pure": False}
+        def at(home: str, work: Callable[..., Any], *inputs: Any, priority: int = 1) -> Any:
+            """Only there, or Dask would copy blocks about. Adding goes first, so that few tables are held."""
             with self._asking():
-                return self._client.submit(work, *inputs, **options)
+                return self._client.submit(work, *inputs, workers=[home], priority=priority, pure=False)
 
         tables, level, visits = self._scatter(order, self._sent[numbers[0]][0]), [], {}
         for number in numbers:
             home, block = self._sent[number]
-            both = near(home, topictk_block, self._token, tables, block, priority=-number)
-            level.append((home, near(home, getitem, both, 0)))
-            visits[near(home, getitem, both, 1)] = number
+            both = at(home, topictk_block, self._token, tables, block, priority=-number)
+            level.append((home, at(home, getitem, both, 0)))
+            visits[at(home, getitem, both, 1)] = number
         while len(level) > 1:
             pairs = zip(level[::2], level[1::2], strict=False)
-            sums = [(home, near(home, topictk_sum, first, second)) for (home, first), (_, second) in pairs]
+            sums = [(home, at(home, topictk_sum, first, second)) for (home, first), (_, second) in pairs]
             level = sums + level[2 * len(sums) :]
         return level[0][1], visits
 
