@@ -176,7 +176,7 @@ class JobRunner:
         with plugin_errors(f"The estimate of memory for {job.model}"):
             # A fit in blocks keeps all the threads or workers busy, so it runs alone.
             if isinstance(job, FitJob) and job.in_blocks(self._fitters):
-                return self._gate.budget
+                return max(self._gate.budget, 1)
             return job.memory(self._fitters)
 
 

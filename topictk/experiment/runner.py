@@ -81,7 +81,7 @@ def run_experiment(
         pending = [PendingWork(model, keys, cache, named_fits) for model in models]
         steps = next_steps(pending)
         # A corpus that is fitted in blocks goes to no worker whole, so its other jobs stay on this machine.
-        in_blocks = [model.fitter for model in models if model.fitter.in_blocks()]
+        in_blocks = [fitter for model in models for fitter in model.fitters.values() if fitter.in_blocks()]
         if in_blocks or not client:
             _check_memory(pending)
         for model in models:

@@ -76,7 +76,11 @@ class Fitter:
 
     def in_blocks(self, rows: Ints | None = None) -> bool:
         """Whether a fit of all the active rows, or of these, goes over blocks, which carry no metadata."""
-        size = self._active_size if rows is None or rows is self.corpus.active else self.vectors.size_of(rows)
+        # A fit to most of the rows stands in for the whole one in scores, and so takes its form.
+        if rows is None or 2 * len(rows) > len(self.corpus.active):
+            size = self._active_size
+        else:
+            size = self.vectors.size_of(rows)
         return not self.backend.metadata and self.backend.in_blocks(size, self.params)
 
     def memory(self, k: int) -> int:

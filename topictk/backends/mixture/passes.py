@@ -4,11 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from topictk.backends.kmeans.dot_kernels import dot_rows
 from topictk.backends.mixture import kernels
 from topictk.backends.mixture.params import TOLERANCES, MixtureParams
 from topictk.core.backend import Sums, Task
 from topictk.core.errors import InputError
 from topictk.core.fit import Fit
+from topictk.numerics.arrays import frozen
+from topictk.numerics.lanes import aligned_copy, aligned_zeros
 
 
 def block_sums(fit: Fit, task: Task[MixtureParams]) -> Sums:
@@ -17,11 +20,19 @@ def block_sums(fit: Fit, task: Task[MixtureParams]) -> Sums:
         return {}
     if counts.data.min(initial=0) < 0:
         raise InputError(f"A multinomial mixture needs counts, but {task.features!r} has negative values.")
-    shares = counts @ fit.arrays["log_words"]
-    likelihood = kernels.to_shares(shares, fit.arrays["log_weights"], np.empty(len(shares), np.int32))
+    entries = (
+        frozen(counts.data, np.float32),
+        frozen(counts.indices, np.int32),
+        frozen(counts.indptr, np.int64),
+    )
+    k, rows = task.k, np.arange(counts.shape[0])
+    shares, words = aligned_zeros(len(rows), k), aligned_zeros(counts.shape[1], k)
+    dot_rows(*entries, True, rows, aligned_copy(fit.arrays["log_words"]), shares)
+    likelihood = kernels.to_shares(shares, fit.arrays["log_weights"], np.empty(len(rows), np.int32))
+    kernels.add_shared(*entries, rows, shares, words)
     return {
-        "words": counts.T @ shares,
-        "sizes": shares.sum(axis=0, dtype=np.float64),
+        "words": words[:, :k],
+        "sizes": np.einsum("rk->k", shares, dtype=np.float64)[:k],
         "likelihood": np.array(likelihood),
     }
 
