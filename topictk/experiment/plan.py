@@ -52,6 +52,8 @@ class ModelPlan:
     """The values of k that have all the seeds and replicates. The others have the first seed."""
     halved: tuple[int, ...] = ()
     """Those at which the halves are fitted."""
+    confirmed: tuple[int, ...] = ()
+    """Those at which all the splits into halves are, where the corpus's size gives the others only one."""
     whole: tuple[int, ...] = ()
     """Those that a search in a sample came to, which the first seed then fits to the whole corpus."""
     series: dict[Series, tuple[int, ...]] = field(default_factory=dict)
@@ -94,7 +96,7 @@ def plan_model(experiment: Experiment, spec: ModelSpec, fitter: Fitter) -> Model
     replicates = tuple(Series(ALL, seed) for seed in seeds if len(seeds) > 1)
     if "across" in kinds and not replicates:
         replicates = resample_series(seeds[0])
-    halves = half_series(corpus, seeds[0]) if "halves" in kinds else ()
+    halves = half_series(corpus, seeds[0], thorough=searches) if "halves" in kinds else ()
     plan = ModelPlan(
         spec, seeds, tuple(scores.values()), replicates, halves, "held_out" in kinds, searches, notes
     )
@@ -112,7 +114,8 @@ def planned(
     wanted = dict.fromkeys([Series(sample, seed) for sample in samples for seed in plan.seeds], repeated)
     wanted |= dict.fromkeys(plan.replicates, repeated)
     wanted |= dict.fromkeys([Series(sample, plan.seeds[0]) for sample in samples], ks)
-    wanted |= dict.fromkeys(chain(*plan.halves), halved)
+    wanted |= dict.fromkeys(chain(*plan.halves), plan.confirmed)
+    wanted |= dict.fromkeys(chain(*plan.halves[: len(splits(fitter.corpus))]), halved)
     most = {
         sample: fitter.vectors.distinct(sample_rows(fitter.corpus, sample), max(ks))
         for sample in {series.sample for series in wanted}
@@ -131,11 +134,13 @@ def resample_series(seed: int) -> tuple[Series, ...]:
     return tuple(Series(sample, seed + number) for number, sample in enumerate(RESAMPLES, 1))
 
 
-def half_series(corpus: CorpusRecord, seed: int) -> tuple[tuple[Series, Series], ...]:
+def half_series(
+    corpus: CorpusRecord, seed: int, *, thorough: bool = False
+) -> tuple[tuple[Series, Series], ...]:
     """Each half has a seed of its own too."""
     return tuple(
         (Series(first, seed + 2 * number + 1), Series(second, seed + 2 * number + 2))
-        for number, (first, second) in enumerate(splits(corpus))
+        for number, (first, second) in enumerate(splits(corpus, thorough=thorough))
     )
 
 

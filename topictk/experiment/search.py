@@ -6,6 +6,7 @@ those that lead. A large corpus is searched in a sample, and then fitted whole a
 """
 
 import math
+from dataclasses import replace
 
 from topictk.core.errors import InputError
 from topictk.experiment.pending import PendingWork, Step
@@ -47,7 +48,10 @@ def _widen(work: PendingWork) -> bool:
     ks = {*plan.ks, *detailed, *coarse}
     repeated = ks if plan.repeated == plan.ks else {*plan.repeated, *settled}
     halved = ks if plan.halved == plan.ks else {*plan.halved, *detailed, *settled}
-    work.plan = planned(plan, fitter, ks, repeated, halved)
+    # A peak that keeps every larger k out may be one lucky split.
+    lone = {k} if k in settled and k in levels and k == peak(levels) and k < max(levels) else set()
+    confirmed = tuple(sorted({*plan.confirmed, *lone}))
+    work.plan = planned(replace(plan, confirmed=confirmed), fitter, ks, repeated, halved)
     if work.plan == plan and work.prepared.sample:
         work.plan, work.searched = with_whole(plan, {k, broad}), sweep
     return work.plan != plan

@@ -60,10 +60,10 @@ def shuffled_documents(corpus: CorpusRecord, name: str) -> Ints:
     return np.random.default_rng(list(name.encode())).permutation(len(documents))[numbers]
 
 
-def splits(corpus: CorpusRecord) -> list[tuple[str, str]]:
+def splits(corpus: CorpusRecord, *, thorough: bool = False) -> list[tuple[str, str]]:
     """The names of the halves of each split. A small corpus gets three, as luck counts for more there."""
     rows = len(corpus.active)
-    count = 0 if rows < _FEWEST_TO_HALVE else 3 if rows <= _SMALL else 1
+    count = 0 if rows < _FEWEST_TO_HALVE else 3 if thorough or rows <= _SMALL else 1
     return [(f"{_HALF}{number}a", f"{_HALF}{number}b") for number in range(count)]
 
 

@@ -47,7 +47,7 @@ def write_csv(path: Path, columns: Mapping[str, Sequence[Any] | Array]) -> None:
                 block = [column[start:stop] for column in run]
                 # An empty first column gives the comma that joins these to the cells before them.
                 parts.append(
-                    _share_cells(np.column_stack([np.ma.filled(cells, np.nan) for cells in block]))
+                    _share_cells(np.column_stack([np.ma.asarray(cells).filled(np.nan) for cells in block]))
                     if holds_shares
                     else _cells([[""] * (stop - start), *block])
                 )
