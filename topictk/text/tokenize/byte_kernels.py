@@ -225,27 +225,26 @@ def traits_of(text: Array, bounds: Array, traits: Array, out: Array) -> None:
 
 @kernel
 def expand(
-    chunks: Array,
+    meanings: Array,
     offsets: Array,
     breaks: Array,
-    meanings: Array,
     several: Array,
     out: Array,
     out_offsets: Array,
     out_breaks: Array,
 ) -> None:
-    """Replace every chunk by its words, after a 0 where punctuation came first.
+    """Write the words of each chunk, after a 0 where punctuation came first.
 
-    `meanings[chunk]` is its one word. If it is negative, `several` has from the opposite place: the number of
-    words, the break that the chunk itself ends with, and the words. The outputs have one to spare.
+    A chunk's meaning is its one word. If that is negative, `several` has from the opposite place: the number
+    of words, the break that the chunk itself ends with, and the words. The outputs have one to spare.
     """
     size = _ZERO
     for row in range(len(offsets) - 1):
         pending, gaps = np.uint64(NEW_SENTENCE), _ZERO
         for at in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
-            word, before = meanings[np.uint32(chunks[at])], np.uint64(breaks[at])
-            pending |= before & (gaps | np.uint64(NEW_SENTENCE))
-            out[size], out_breaks[size] = 0, pending
+            word, before = meanings[at], np.uint64(breaks[at])
+            out[size], out_breaks[size + _ONE] = 0, 0
+            out_breaks[size] = pending | before & (gaps | np.uint64(NEW_SENTENCE))
             size += before & gaps
             gaps = np.uint64(PUNCTUATION)  # before a row's first chunk stands the end of another row
             if word >= 0:
@@ -256,6 +255,6 @@ def expand(
                 for place in range(several[-word]):
                     out[size] = several[2 - word + place]
                     size += _ONE
+                    out_breaks[size] = 0
                 pending = np.uint64(several[1 - word] | out_breaks[size])
         out_offsets[row + 1] = size
-        out_breaks[size] = 0

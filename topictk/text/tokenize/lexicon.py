@@ -98,9 +98,9 @@ class Lexicon:
         chunks, new = self._chunks.number(strings)
         self._learn(strings.take(new))
         firsts = np.searchsorted(bounds[: 2 * count], row_starts) // 2
-        words, offsets, breaks = self._scratch, np.zeros_like(firsts), np.zeros(2 * size, np.uint8)
+        words, offsets, breaks = self._scratch, np.zeros_like(firsts), np.empty(2 * size, np.uint8)
         meanings, several = np.frombuffer(self._meanings, np.int32), np.frombuffer(self._several, np.int32)
-        kernels.expand(chunks, firsts, between, meanings, several, words, offsets, breaks)
+        kernels.expand(meanings.take(chunks), firsts, between, several, words, offsets, breaks)
         return Ragged(words[: offsets[-1]].copy(), offsets), breaks[: offsets[-1]].copy()
 
     def _learn(self, chunks: Slices) -> None:

@@ -31,7 +31,7 @@ _HTML = regex.compile(
     )""",
     regex.VERBOSE | regex.ASCII,
 )
-_MAYBE_TAG = re.compile(r"<[!?]|</?[a-zA-Z][\w:-]*[\s/>]", re.ASCII)  # far quicker to rule out
+_MAYBE_TAG = re.compile(r"<[!?]|</?[a-zA-Z][\w:-]*[\s/>]", re.ASCII)  # far quicker to search for
 _BLOCK_TAG = re.compile(r"p|div|li|tr|h\d|blockquote|section|article|title", re.IGNORECASE)
 _SUBSCRIPT_TAGS = ("sub", "inf")  # CO<sub>2</sub> is one word
 
@@ -62,8 +62,8 @@ def blank_markup(text: str, needs: int = cues.ANY) -> str:
     """`text` with entities decoded, and with spaces in place of tags and URLs."""
     if needs & cues.ENTITY:
         text = _ENTITY.sub(_decoded, text)
-    if needs & cues.TAG and (first := _MAYBE_TAG.search(text)):
-        text = text[: first.start()] + _HTML.sub(_blank_tag, text[first.start() :])
+    if needs & cues.TAG:
+        text = _without_tags(text)
     if needs & cues.SCHEME:
         text = _blank(text, _SCHEME, _LETTERS)
     return _blank(text, _PATH, _NAME_CHARACTERS) if needs & cues.PATH else text
@@ -84,6 +84,16 @@ def _decoded(match: re.Match[str]) -> str:
     if decoded.endswith("<"):
         return decoded.rjust(size)
     return decoded.ljust(size, PAD if decoded[-1:].isalnum() or decoded[-1:] in "&'’" + PAD else " ")
+
+
+def _without_tags(text: str) -> str:
+    pieces: list[str] = []
+    done = 0
+    for maybe in _MAYBE_TAG.finditer(text):
+        if maybe.start() >= done and (tag := _HTML.match(text, maybe.start())):
+            pieces += text[done : tag.start()], _blank_tag(tag)
+            done = tag.end()
+    return "".join([*pieces, text[done:]]) if pieces else text
 
 
 def _blank_tag(match: regex.Match[str]) -> str:
