@@ -29,7 +29,7 @@ Document: TypeAlias = str | Sequence[str]
 
 LONGEST_DOCUMENT = 50_000_000
 """In characters: some fifteen times War and Peace."""
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 21
 _ROW_BYTES = 16
 """Counted for each row beside its text, which limits the rows of a block."""
 
