@@ -23,6 +23,7 @@ _SHARPEST = 0.9
 """A fit just beside the exact number has nearly all its topics whole. So a narrow gap takes more to enter."""
 _LEVEL = 0.95
 """Of the best support. Another seed would move it by as much."""
+_CLOSE = 0.9
 
 
 def next_steps(pending: list[PendingWork]) -> list[Step]:
@@ -43,8 +44,9 @@ def _widen(work: PendingWork) -> bool:
     k, levels = sweep.choice.k, replicated(sweep.scores, plan.ks)
     broad = sweep.choice.broad_k or k
     detailed = _further(levels, plan.ks[-1], fitter) or _coarser(levels, plan, broad) or _nearer(levels, plan)
-    coarse = _beside(broad, plan.ks, sweep.rule.support if sweep.rule else {})
-    settled = {*(() if coarse else [broad]), *(() if detailed else [k])}
+    support = sweep.rule.support if sweep.rule else {}
+    coarse = _beside(broad, plan.ks, support)
+    settled = {*(() if coarse else [broad, *_far_fewer(broad, support)]), *(() if detailed else [k])}
     ks = {*plan.ks, *detailed, *coarse}
     repeated = ks if plan.repeated == plan.ks else {*plan.repeated, *settled}
     halved = ks if plan.halved == plan.ks else {*plan.halved, *detailed, *settled}
@@ -108,3 +110,9 @@ def _beside(broad: int, ks: tuple[int, ...], support: dict[int, Point]) -> list[
         return []
     gaps = [k for k in LADDER if below < k < broad], [k for k in reversed(LADDER) if broad < k < above]
     return [gap[len(gap) // 2] for gap in gaps if gap]
+
+
+def _far_fewer(broad: int, support: dict[int, Point]) -> list[int]:
+    """The best k of at most half the broad one, if it comes close. With its seeds it may prove steadier."""
+    close = [k for k in support if 2 * k <= broad and support[k].value >= _CLOSE]
+    return sorted(close, key=lambda k: -support[k].value)[:1]
