@@ -52,7 +52,7 @@ def test_a_coarse_search_finds_the_planted_k_with_fewer_fits(tmp_path, monkeypat
     monkeypatch.setattr(plan, "_COARSE_FROM", 0)
     sweep = planted_run(tmp_path, topics, 600).results.sweep()
     assert (sweep.k, sweep.broad_k) == (topics, topics)
-    assert len(sweep.keys) <= 12
+    assert len(sweep.keys) <= 15
     assert sweep.rule.net_replication[topics] == pytest.approx(0.75 * topics)
 
 

@@ -19,7 +19,7 @@ from topictk.store.results import Point
 _MOST_TO_READ = 100
 _SHARP = 0.7
 """The mean replication from which topics are distinct enough for their number to show."""
-_SHARPEST = 0.9
+_SHARPEST = 0.97
 """A fit just beside the exact number has nearly all its topics whole. So a narrow gap takes more to enter."""
 _LEVEL = 0.95
 """Of the best support. Another seed would move it by as much."""
@@ -45,7 +45,7 @@ def _widen(work: PendingWork) -> bool:
     broad = sweep.choice.broad_k or k
     detailed = _further(levels, plan.ks[-1], fitter) or _coarser(levels, plan, broad) or _nearer(levels, plan)
     support = sweep.rule.support if sweep.rule else {}
-    coarse = _beside(broad, plan.ks, support)
+    coarse = _beside(broad, plan.ks, support, levels)
     settled = {*(() if coarse else [broad, *_far_fewer(broad, support)]), *(() if detailed else [k])}
     ks = {*plan.ks, *detailed, *coarse}
     repeated = ks if plan.repeated == plan.ks else {*plan.repeated, *settled}
@@ -102,13 +102,20 @@ def _nearer(levels: dict[int, Replicated], plan: ModelPlan) -> list[int]:
     return sorted({(best + other) // 2 for other in others})
 
 
-def _beside(broad: int, ks: tuple[int, ...], support: dict[int, Point]) -> list[int]:
-    """The ladder's k halfway to each neighbour of the broad one, unless support is level between them."""
+def _beside(
+    broad: int, ks: tuple[int, ...], support: dict[int, Point], levels: dict[int, Replicated]
+) -> list[int]:
+    """The k halfway to each neighbour of the broad one, unless support is level between them.
+
+    They are the ladder's, unless replication peaks sharply here too, so that the exact number may show.
+    """
     below = max((k for k in ks if k < broad), default=0)
     above = min((k for k in ks if k > broad), default=broad)
     if all(k in support and support[k].value >= _LEVEL for k in (below, above)):
         return []
-    gaps = [k for k in LADDER if below < k < broad], [k for k in reversed(LADDER) if broad < k < above]
+    exact = levels and below <= peak(levels) <= above and levels[peak(levels)].mean >= _SHARP
+    rungs = range(2, above) if exact else LADDER
+    gaps = [k for k in rungs if below < k < broad], [k for k in reversed(rungs) if broad < k < above]
     return [gap[len(gap) // 2] for gap in gaps if gap]
 
 
