@@ -90,14 +90,14 @@ class ClusterTeam:
         """The future of the total, and that of each block's topics, with its number."""
 
         # Local functions travel as code, so that the scheduler needs no topictk.
-        def topictk_block(token: str, order: bytes, block: bytes) -> tuple[Sums, Topics | None]:
+        def topictk_block(token: str, order: bytes, block: bytes) -> Any:
             from distributed import get_worker
 
             from topictk.experiment.dask_team import visit
 
             return visit(get_worker().plugins[token].host, order, block)
 
-        def topictk_sum(first: Sums, second: Sums) -> Sums:
+        def topictk_sum(first: Any, second: Any) -> Any:
             from topictk.fitting.blocks import added
 
             return added(first, second)

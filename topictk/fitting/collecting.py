@@ -13,6 +13,7 @@ import scipy.sparse as sp
 
 from topictk.core.corpus import CorpusRecord
 from topictk.core.errors import PluginError
+from topictk.core.mapped import allow_release
 from topictk.core.model import topic_sizes
 from topictk.numerics.arrays import Floats, Ints
 from topictk.numerics.threads import Workers, blocks
@@ -75,7 +76,9 @@ class Collector:
             stretch[rows] = written.reshape(-1, self._k).take(order, axis=1)
             self._write(start, stretch)
         self._file.flush()
-        return labels, np.asarray(np.memmap(self._file, np.float32, "r+", shape=(len(labels), self._k)))
+        shares = np.asarray(np.memmap(self._file, np.float32, "r+", shape=(len(labels), self._k)))
+        allow_release(shares)
+        return labels, shares
 
     def close(self) -> None:
         self._file.close()

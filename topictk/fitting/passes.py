@@ -13,6 +13,7 @@ from topictk.core.backend import Size, Sums, Task
 from topictk.core.corpus import CorpusRecord
 from topictk.core.errors import PluginError
 from topictk.core.fit import Fit
+from topictk.core.mapped import release
 from topictk.core.model import ModelRecord
 from topictk.fitting.blocks import BlockMethod, Blocks, Pass, Team, Topics, block_count
 from topictk.fitting.checks import checked_fit, checked_tables
@@ -86,7 +87,7 @@ class BlockFit:
                 if settled:
                     break
         notes = [
-            f"That fit was to a random sample of {sampled:,} documents, and was then extended to all "
+            f"The fit began on a random sample of {sampled:,} documents, and was then extended to all "
             f"{len(self._rows):,} by passes over blocks of them."
         ]
         if not settled:
@@ -130,6 +131,7 @@ class BlockFit:
                 _, topics = self._method.visit(blocks.take(rows), last, self._workers.quiet())
                 assert topics is not None
                 found.add(blocks.count, rows, *topics)
+            release(corpus.counts.data, corpus.counts.indices)
             sizes = found.sizes()
             order = np.argsort(-sizes, kind="stable").astype(np.int32)
             labels, doc_topic = found.in_order(order, self._workers)
