@@ -111,7 +111,9 @@ def connected(address: str) -> Iterator[Any]:
         raise InputError("--scheduler needs Dask: pip install 'topictk[dask]'") from None
     with ExitStack() as stack:
         # The client logs a traceback for each fault that is also raised, and told in a sentence here.
-        for log in map(logging.getLogger, ("distributed.client", "tornado.application")):
+        for log in map(
+            logging.getLogger, ("distributed.client", "distributed.batched", "tornado.application")
+        ):
             stack.callback(log.setLevel, log.level)
             log.setLevel(logging.CRITICAL)
         try:
