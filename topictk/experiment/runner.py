@@ -79,7 +79,7 @@ def run_experiment(
         keys = Keys(corpus, experiment.registry)
         models = prepare(experiment, corpus, keys, workers, cache)
         pending = [PendingWork(model, keys, cache, named_fits) for model in models]
-        steps = next_steps(pending)
+        steps = [step for work in pending for step in next_steps(work)]
         # A corpus that is fitted in blocks goes to no worker whole, so its other jobs stay on this machine.
         in_blocks = [fitter for model in models for fitter in model.fitters.values() if fitter.in_blocks()]
         if in_blocks or not client:
@@ -101,7 +101,7 @@ def run_experiment(
                     team = ClusterTeam(client, in_blocks, packages, folder) if client else ThreadTeam(folder)
                     runner = JobRunner(fitters, plugins, team)
                     pool = working.enter_context(closing(ThreadPool(runner, threads)))
-                _work_in_rounds(steps, pending, pool, progress)
+                _work(steps, pending, pool, progress)
         write_manifest(folder, _manifest(experiment, corpus, keys, pending, packages), corpus)
         forgotten = forget_earlier_data(cache, keys.corpus, corpus)
         results = write(open_run(folder, corpus))
@@ -158,13 +158,11 @@ def _log_reuse(pending: list[PendingWork]) -> None:
         logging.getLogger("topictk").info("%d of %d fits are already done.", reused, planned)
 
 
-def _work_in_rounds(steps: list[Step], pending: list[PendingWork], pool: Pool, progress: Progress) -> None:
-    title = "Fitting and scoring"
-    while steps:
-        fits = sum(work.awaited for work in pending)
-        progress.stage(f"{title} ({fits} fits)" if fits else "Scoring")
-        work_through(steps, pool, progress)
-        steps, title = next_steps(pending), "Narrowing down k"
+def _work(steps: list[Step], pending: list[PendingWork], pool: Pool, progress: Progress) -> None:
+    fits = sum(work.awaited for work in pending)
+    more = ", and more as the search for k needs" * any(work.plan.searches for work in pending)
+    progress.stage(f"Fitting and scoring ({fits} fits{more})" if fits else "Scoring")
+    work_through(steps, pool, progress, open_ended=bool(more))
     for work in pending:
         work.finish()
 

@@ -1,5 +1,6 @@
 """Handing jobs to a pool of threads or workers as it has room, and storing each outcome as it comes."""
 
+import math
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -45,7 +46,7 @@ class ThreadPool:
         return self._runner.run(job, Workers(threads, on_progress, self._stop))
 
 
-def work_through(steps: Iterable[Step], pool: Pool, progress: Progress) -> None:
+def work_through(steps: Iterable[Step], pool: Pool, progress: Progress, *, open_ended: bool = False) -> None:
     """Only this thread writes, so an interrupted run leaves no writer behind."""
     # The longest jobs go first, so that no thread idles beside a long last one.
     due = deque(sorted(steps, key=lambda step: -step.weight))
@@ -66,10 +67,10 @@ def work_through(steps: Iterable[Step], pool: Pool, progress: Progress) -> None:
         ended = {future: running.pop(future) for future in wait(running, 0.2, FIRST_COMPLETED).done}
         start_steps()
         for future, step in ended.items():
-            due.extendleft(step.finish(future.result()))
+            due.extendleft(sorted(step.finish(future.result()), key=lambda step: step.weight or math.inf))
             finished += step.weight
             done.pop(id(step), None)
         ended.clear()
-        progress.advance(
-            (finished + sum(step.weight * done.get(id(step), 0) for step in running.values())) / total
-        )
+        share = (finished + sum(step.weight * done.get(id(step), 0) for step in running.values())) / total
+        # A search usually comes to about three times its first round.
+        progress.advance(1 - math.exp(-0.7 * share) if open_ended else share)

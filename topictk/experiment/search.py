@@ -9,6 +9,7 @@ import math
 from dataclasses import replace
 
 from topictk.core.errors import InputError
+from topictk.experiment.jobs import Outcome
 from topictk.experiment.pending import PendingWork, Step
 from topictk.experiment.plan import LADDER, ModelPlan, planned, with_whole
 from topictk.experiment.summarise import conclude
@@ -21,19 +22,26 @@ _SHARP = 0.7
 """The mean replication from which topics are distinct enough for their number to show."""
 _SHARPEST = 0.97
 """A fit just beside the exact number has nearly all its topics whole. So a narrow gap takes more to enter."""
-_LEVEL = 0.95
-"""Of the best support. Another seed would move it by as much."""
 _CLOSE = 0.9
+"""Of the best support. Another seed would move it by about as much."""
 
 
-def next_steps(pending: list[PendingWork]) -> list[Step]:
-    """The next round of work, once the last is done. It is empty when every model has its answer."""
-    steps: list[Step] = []
-    for work in pending:
-        while not (due := work.due_steps()) and _widen(work):
-            pass
-        steps += due
-    return steps
+def next_steps(work: PendingWork) -> list[Step]:
+    """The model's next round of work. Its last step to finish brings the round after, so no model waits."""
+    while not (steps := work.due_steps()) and _widen(work):
+        pass
+    unfinished = len(steps)
+
+    def counted(step: Step) -> Step:
+        def finish(outcome: Outcome) -> list[Step]:
+            nonlocal unfinished
+            following = step.finish(outcome)
+            unfinished += len(following) - 1
+            return list(map(counted, following)) if unfinished else next_steps(work)
+
+        return replace(step, finish=finish)
+
+    return list(map(counted, steps))
 
 
 def _widen(work: PendingWork) -> bool:
@@ -111,9 +119,9 @@ def _beside(
     """
     below = max((k for k in ks if k < broad), default=0)
     above = min((k for k in ks if k > broad), default=broad)
-    if all(k in support and support[k].value >= _LEVEL for k in (below, above)):
-        return []
     exact = levels and below <= peak(levels) <= above and levels[peak(levels)].mean >= _SHARP
+    if not exact and all(k in support and support[k].value >= _CLOSE for k in (below, above)):
+        return []
     rungs = range(2, above) if exact else LADDER
     gaps = [k for k in rungs if below < k < broad], [k for k in reversed(rungs) if broad < k < above]
     return [gap[len(gap) // 2] for gap in gaps if gap]

@@ -44,7 +44,7 @@ def sample_rows(corpus: CorpusRecord, sample: str) -> Ints:
     if sample == ALL:
         return corpus.active
     if sample.startswith(_HALF):
-        return _half_rows(corpus, split=sample[:-1], side="ab".index(sample[-1]))
+        return corpus.remember(sample, lambda: _half_rows(corpus, sample[:-1], "ab".index(sample[-1])))
     places = shuffled_documents(corpus, sample)
     return corpus.active[places < max(int((places.max() + 1) * _SHARES[sample]), 1)]
 

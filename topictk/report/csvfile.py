@@ -52,7 +52,7 @@ def write_csv(path: Path, columns: Mapping[str, Sequence[Any] | Array]) -> None:
                     else _cells([[""] * (stop - start), *block])
                 )
                 if holds_shares:
-                    release(block[0])
+                    release(np.asarray(block[0]))
             file.writelines(f"{''.join(row)}\r\n" for row in zip(*parts, strict=True))
 
 
