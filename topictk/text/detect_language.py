@@ -53,7 +53,7 @@ def detect(sample: Sample) -> list[Found]:
         if sample.size(members) < _LEAST_SHARE_OF_ROWS * asked:
             strays += members
             continue
-        counts = _counts(sample, members)
+        counts = sample.counts(members, _FIRST_ROWS)
         sure = mean(sureness[at] for at in members if at < len(sureness)) >= _SURE
         frequent = () if sure and code in LISTED else frequent_words(sample.words(members))
         own = function_words(code).every or frozenset(frequent)
@@ -71,7 +71,7 @@ def detect(sample: Sample) -> list[Found]:
         elif code != "en":  # that would be keywords
             strays += members
     if sample.size(strays) >= 0.2 * asked:
-        frequent, counts = frequent_words(sample.words(strays)), _counts(sample, strays)
+        frequent, counts = frequent_words(sample.words(strays)), sample.counts(strays, _FIRST_ROWS)
         if _coverage(counts, set(frequent).difference(*listed.values())) >= 1.5 * _LEAST_COVERAGE:
             sizes[UNKNOWN], found[UNKNOWN] = sample.size(strays), frequent
     return [Found(code, size / sizes.total(), found[code]) for code, size in sizes.most_common()]
@@ -138,7 +138,7 @@ def _by_language(sample: Sample) -> tuple[dict[str, list[int]], list[float]]:
 
 def _best_listed(code: str, sample: Sample, members: list[int]) -> str:
     rivals = next((codes for codes in _CONFUSED if code in codes), ())
-    counts = _counts(sample, members) if rivals else None
+    counts = sample.counts(members, _FIRST_ROWS) if rivals else None
     return max((code, *rivals), key=lambda own: _coverage(counts, function_words(own).every) if counts else 0)
 
 
@@ -155,10 +155,6 @@ def _window(sample: Sample, at: int) -> str:
     start = at * 7919 % max(len(text) - _WINDOW, 1)
     window = " ".join(blank_addresses(text[start : start + _WINDOW]).split())
     return window if 2 * len(window) > min(len(text), _WINDOW) else " ".join(sample.words([at])[0])[:_WINDOW]
-
-
-def _counts(sample: Sample, members: list[int]) -> Counter[str]:
-    return Counter(chain.from_iterable(sample.words(sorted(members)[:_FIRST_ROWS])))
 
 
 def _coverage(counts: Counter[str], words: Collection[str]) -> float:

@@ -1,5 +1,6 @@
 """The rows from which a corpus's languages and acronyms are told."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
@@ -32,6 +33,14 @@ class Sample:
         words = self.reading.numbers.words(np.concatenate(rows)) if rows else []
         bounds = accumulate(map(len, rows), initial=0)
         return [list(filter(None, words[start:stop])) for start, stop in pairwise(bounds)]
+
+    def counts(self, members: Iterable[int], most: int) -> Counter[str]:
+        """The words of at most so many of these rows."""
+        tokens = np.concatenate([self.tokens[at] for at in sorted(members)[:most]])
+        words, times = np.unique(tokens, return_counts=True)
+        counts = Counter(dict(zip(self.reading.numbers.words(words), times.tolist(), strict=True)))
+        del counts[""]
+        return counts
 
     def size(self, members: Iterable[int]) -> int:
         return sum(self.weights[at] for at in members)

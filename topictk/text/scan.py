@@ -21,7 +21,7 @@ from topictk.text.tokenize import byte_kernels, cues
 from topictk.text.tokenize.lexicon import Lexicon
 from topictk.text.tokenize.markup import has_entity
 from topictk.text.tokenize.passages import even_cuts, passage_cuts
-from topictk.text.tokenize.spellings import Spellings, from_each_byte
+from topictk.text.tokenize.spellings import Slices, Spellings, from_each_byte
 from topictk.text.tokenize.splitting import GIVEN, Splitter, quoted
 
 Document: TypeAlias = str | Sequence[str]
@@ -79,7 +79,7 @@ def read(
             position += len(batch)
             # One document may make many blocks of passages.
             for span in spans_of(written, BLOCK_BYTES):
-                scanned.append(lexicon.read(prepared.copy(*span)))
+                scanned.append(lexicon.read(prepared.take(np.arange(*span))))
                 workers.progress()
         stored = np.memmap(file, np.uint8, "r") if file and ends[-1] else held[: ends[-1]]
     texts = Texts(stored, np.frombuffer(ends, np.int64))
@@ -146,26 +146,33 @@ def _rows(
     has_tokens: bool,
     passages: int | None,
     splitter: Splitter,
-) -> tuple[Texts, Texts, Ints]:
+) -> tuple[Texts, Slices, Ints]:
     """The rows as they were written, and as the scan takes them, and the document that each comes from."""
     found = _cues(written, splitter)
     if passages is None:
         due = np.flatnonzero((found != 0) | has_tokens | splitter.always_prepares)
-        pieces, done, lengths = [], 0, np.diff(written.offsets)
+        changed: dict[int, bytes] = {}
         for at, needs in zip(due.tolist(), found[due].tolist(), strict=True):
             [(_, prepared)] = _pieces(document := batch[at], needs, None, splitter)
             if prepared is not document:
-                pieces += [written.values[done : written.offsets[at]].tobytes(), _utf8(prepared)]
-                done, lengths[at] = written.offsets[at + 1], len(pieces[-1])
-        values = np.frombuffer(b"".join([*pieces, written.values[done:].data]), np.uint8)
-        return written, Texts(values, np.append(0, np.cumsum(lengths))), np.arange(len(batch))
+                changed[at] = _utf8(prepared)
+        text, bounds = _slices(written)
+        if changed:  # they go after the others
+            ends = np.cumsum([len(text), *map(len, changed.values())])
+            bounds[list(changed)] = np.stack([ends[:-1], ends[1:]], axis=1)
+            text = np.frombuffer(bytearray().join([text.data, *changed.values()]), np.uint8)
+        return written, Slices(text, bounds), np.arange(len(batch))
     rows = [
         (at, *piece)
         for at, (document, needs) in enumerate(zip(batch, found.tolist(), strict=True))
         for piece in _pieces(document, needs, passages, splitter)
     ]
     owners, passed, scanned = zip(*rows, strict=True)
-    return Texts.of(passed), Texts.of(scanned), np.array(owners)
+    return Texts.of(passed), _slices(Texts.of(scanned)), np.array(owners)
+
+
+def _slices(texts: Texts) -> Slices:
+    return Slices(texts.values, np.stack([texts.offsets[:-1], texts.offsets[1:]], axis=1))
 
 
 def _cues(texts: Texts, splitter: Splitter) -> Ints:

@@ -206,9 +206,10 @@ def join(text: Array, bounds: Array, out: Array) -> None:
     """Write the stretches of the text, with a zero after each."""
     size = _ZERO
     for string in range(len(bounds)):
-        for at in range(np.uint64(bounds[string, 0]), np.uint64(bounds[string, 1])):
-            out[size] = text[at]
-            size += _ONE
+        first, length = np.uint64(bounds[string, 0]), np.uint64(bounds[string, 1] - bounds[string, 0])
+        for at in range(length):
+            out[size + at] = text[first + at]
+        size += length
         out[size] = 0
         size += _ONE
 
@@ -225,9 +226,10 @@ def traits_of(text: Array, bounds: Array, traits: Array, out: Array) -> None:
 
 @kernel
 def expand(
-    meanings: Array,
+    chunks: Array,
     offsets: Array,
     breaks: Array,
+    meanings: Array,
     several: Array,
     out: Array,
     out_offsets: Array,
@@ -238,11 +240,13 @@ def expand(
     A chunk's meaning is its one word. If that is negative, `several` has from the opposite place: the number
     of words, the break that the chunk itself ends with, and the words. The outputs have one to spare.
     """
+    for token in range(len(chunks)):  # a loop of its own, so that no branch waits for the table
+        chunks[token] = meanings[np.uint32(chunks[token])]
     size = _ZERO
     for row in range(len(offsets) - 1):
         pending, gaps = np.uint64(NEW_SENTENCE), _ZERO
         for at in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
-            word, before = meanings[at], np.uint64(breaks[at])
+            word, before = chunks[at], np.uint64(breaks[at])
             out[size], out_breaks[size + _ONE] = 0, 0
             out_breaks[size] = pending | before & (gaps | np.uint64(NEW_SENTENCE))
             size += before & gaps

@@ -81,12 +81,12 @@ class Lexicon:
         self._scratch = np.empty(0, np.int32)  # kept, as fresh pages cost as much as filling them
         self._meanings, self._several = array("i", [GAP]), array("i", [0])  # see `kernels.expand`
 
-    def read(self, rows: Ragged) -> tuple[Ragged, Array]:
+    def read(self, rows: Slices) -> tuple[Ragged, Array]:
         """The word numbers of rows that `Splitter.prepare` made, and the break before each (uint8)."""
-        row_starts = (rows.offsets + np.arange(len(rows) + 1)).astype(np.int32)
+        row_starts = np.append(0, np.cumsum(rows.lengths() + 1)).astype(np.int32)
         size = int(row_starts[-1]) // 64 * 64 + 128  # the kernels read ahead
-        ends = np.pad(rows.offsets[1:], (0, size - row_starts[-1]), "edge")
-        text = np.insert(rows.values, ends, 0)
+        text = np.zeros(size, np.uint8)
+        kernels.join(rows.text, rows.bounds, text)
         if len(self._scratch) < 2 * size:
             self._scratch = np.empty(3 * size, np.int32)
         bounds, roles = self._scratch, np.zeros(size, np.uint8)
@@ -100,7 +100,7 @@ class Lexicon:
         firsts = np.searchsorted(bounds[: 2 * count], row_starts) // 2
         words, offsets, breaks = self._scratch, np.zeros_like(firsts), np.empty(2 * size, np.uint8)
         meanings, several = np.frombuffer(self._meanings, np.int32), np.frombuffer(self._several, np.int32)
-        kernels.expand(meanings.take(chunks), firsts, between, several, words, offsets, breaks)
+        kernels.expand(chunks, firsts, between, meanings, several, words, offsets, breaks)
         return Ragged(words[: offsets[-1]].copy(), offsets), breaks[: offsets[-1]].copy()
 
     def _learn(self, chunks: Slices) -> None:

@@ -22,7 +22,7 @@ class Slices(NamedTuple):
     """Strings, as stretches of UTF-8."""
 
     text: Array
-    """With 16 bytes to spare."""
+    """To be numbered, it needs 16 bytes to spare."""
     bounds: Array
     """(strings, 2) each one's start and stop."""
 

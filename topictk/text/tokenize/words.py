@@ -65,7 +65,7 @@ def _finder(only_ascii: bool) -> re.Pattern[str] | regex.Pattern[str]:
         return regex.compile(pattern % _word_pattern(rf"[^\P{{L}}{UNSPACED}]", INSIDE))
     # Faster, and more so where it first tries the words that no other rule can touch.
     prefixes = "".join(rf"(?<!{prefix})" for prefix in _PREFIXES.split("|") if len(prefix) > 3)
-    plain = rf"""[a-zA-Z\d]++(?![-.,&+\#_'`]) | [a-z\d]{{3,}}+(?=[&+\#]|\.[a-ik-mo-z])
+    plain = rf"""[a-zA-Z\d]++(?![-.,&+\#_'`]) | [a-z\d]{{2,}}+(?=[+\#]|\.[a-ik-mo-z]|&(?<=\w{{3}}&))
         | [a-z]{{4,}}+(?:(?=-[a-z]){prefixes}|'s(?![-.\w'`])) |"""
     return re.compile(pattern % (plain + _word_pattern("[a-zA-Z]", "[a-zA-Z0-9]")), re.ASCII)
 

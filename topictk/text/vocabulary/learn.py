@@ -84,7 +84,9 @@ def choose_words(
     position_of = {word: position for position, word in enumerate(words)}
     positions = np.full(len(stream.numbers), -1)
     positions[kept] = [position_of[word] for word in spelled]
-    terms = dict(sorted(zip(stream.numbers.words(kept), positions[kept].tolist(), strict=True)))
+    kept = kept[np.argsort(positions[kept])]  # the order of the rows must not reach the recipe
+    pairs = zip(stream.numbers.words(kept), positions[kept].tolist(), strict=True)
+    terms = dict(pairs if len(words) == len(kept) else sorted(pairs))
     learned = {
         "terms": terms if rules.merges_forms else None,
         "min_df": pruned.min_df,
