@@ -101,6 +101,14 @@ def test_lloyds_method_ends_where_scikit_learns_would_stay():
     assert np.allclose(peer.cluster_centers_, found.centres)
 
 
+@pytest.mark.parametrize(("form", "spherical"), SPACES)
+def test_lloyds_method_can_merge(form, spherical):
+    truth = np.arange(90) % 3
+    rows = 5 * np.eye(12)[truth] + random_rows(90) / 2
+    found = clusters(form(rows), 3, spherical, method="lloyd", merge=True, restarts=1)
+    assert adjusted_rand_score(truth, found.labels) == 1
+
+
 def test_merging_finds_many_blobs_that_plain_starts_miss():
     centres = np.array(list(product(range(7), repeat=2))) * 10
     points, truth = make_blobs(980, centers=centres, random_state=0)

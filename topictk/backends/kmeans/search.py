@@ -110,10 +110,12 @@ def _race(
         # Merging is far the better on most data, but tends to one answer, which plain starts may beat.
         extra = min(surplus(k, params), len(space) - k) if number < merged else 0
         partition = first_partition(space, k + extra, start, rngs[number], serial)
-        if extra:
+        if extra and params.method == "moves":
             partition = space.for_merging(partition, serial)
         while partition.k > k:
             partition, _ = descents[number].settle(space, partition, max(_BEFORE_MERGING, params.tolerance))
+            if params.method == "lloyd":  # Its passes add up the clusters anew.
+                partition = space.for_merging(partition, serial)
             pairs = min(partition.k - k, max(1, int(partition.k * _MERGED_AT_ONCE)))
             partition = _merge_closest(space, partition, pairs, serial)
         return finish(number, partition, max(_BEFORE_RACING, params.tolerance))
