@@ -2,6 +2,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_matrix
 from scipy.special import logsumexp, softmax
 from scipy.stats import norm
 from sklearn.datasets import load_iris, make_blobs
@@ -10,6 +11,8 @@ from sklearn.mixture import GaussianMixture
 
 import topictk
 from topictk.backends.mixture import gaussian, kernels, multinomial
+from topictk.backends.mixture.params import MixtureParams
+from topictk.plugin import Task
 from topictk.testing import check_backend
 
 IRIS, SPECIES = load_iris(return_X_y=True)
@@ -139,3 +142,12 @@ def test_shares_are_scipys_softmax_even_for_long_documents(k):
     )
     np.testing.assert_allclose(shares, softmax(scores, axis=1), rtol=1e-4, atol=1e-16)
     assert np.array_equal(labels, scores.argmax(axis=1))
+
+
+def test_a_row_that_the_features_leave_empty_takes_the_clusters_weights():
+    counts, truth = drawn(30)
+    counts[0] = 0
+    matrix, corpus = csr_matrix(counts, dtype=np.float32), topictk.Corpus.from_counts(counts).record
+    fit = multinomial.fit(Task(matrix, 3, 0, MixtureParams(), "counts", corpus, np.arange(len(counts))))
+    assert adjusted_rand_score(truth[1:], fit.doc_topic[1:].argmax(axis=1)) > 0.95
+    np.testing.assert_allclose(fit.doc_topic[0], np.exp(fit.arrays["log_weights"]), rtol=1e-3)

@@ -83,8 +83,10 @@ def add_labelled(
     data: Floats, indices: Ints, indptr: Ints, rows: Ints, labels: Ints, sign: float,
     words: Floats, tokens: Floats, sizes: Floats,
 ) -> None:  # fmt: skip
-    """Add `sign` times each of these rows to its cluster."""
+    """Add `sign` times each of these rows to its cluster. k-means gives none to a row of zeros."""
     for row in rows:
+        if labels[row] < 0:
+            continue
         cluster, length = np.uint32(labels[row]), 0.0
         for at in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
             words[np.uint32(indices[at]), cluster] += sign * data[at]
