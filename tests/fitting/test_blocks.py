@@ -10,6 +10,7 @@ import topictk
 from benchmarks.judging import Split
 from tests.support import THEMES, planted_rows
 from topictk.analysis.words import describe
+from topictk.backends.kmeans.backend import KMeans
 from topictk.core import backend
 from topictk.core.errors import InputError
 from topictk.core.fit import Fit
@@ -120,6 +121,41 @@ def test_seed_words_hold_their_topic():
     assert set(model.top_words(5)[topic]) <= set(THEMES["music"].split())
     with pytest.raises(InputError, match="Gibbs sampling doesn't go over blocks"):
         topictk.fit(corpus, "lda", 3, form="blocks", method="gibbs")
+
+
+def test_seed_words_that_the_sample_lacks_name_no_topic():
+    texts = [*(row["text"] for row in planted_rows(100)), "zebra giraffe lion"]
+    corpus, seeds = topictk.Corpus.from_texts(texts, min_df=1), {"zoo": ["zebra"], "music": ["violin"]}
+    outcomes = set()
+    for seed in range(6):
+        model = topictk.fit(corpus, "lda", 4, seed=seed, form="blocks", seed_words=seeds)
+        topics, words = {name: topic for topic, name in model.names.items()}, model.top_words(3)
+        assert set(words[topics["music"]]) <= set(THEMES["music"].split())
+        outcomes.add(noted := any("'zoo'" in note for note in model.record.notes))
+        assert "zoo" not in topics if noted else "zebra" in words[topics["zoo"]]
+    assert outcomes == {False, True}
+
+
+@pytest.mark.parametrize("name", ["kmeans", "mixture"])
+def test_duplicates_that_have_only_a_vector_count_once_each(name, monkeypatch):
+    monkeypatch.setattr(collecting, "_SHARES_IN_A_STRETCH", 30)
+    texts = [row["text"] for row in planted_rows(90)]
+    vectors = np.random.default_rng(0).normal(size=(91, 4))[[*[90] * 5, *range(90)]]
+    corpus = topictk.Corpus.from_texts([*["of the and"] * 5, *texts], duplicates="drop", vectors=vectors)
+    assert (corpus.record.copy_of[1:5] == 0).all()
+    model = topictk.fit(corpus, name, 3, form="blocks")
+    predicted = model.fitter.predict(model.record, corpus.record, topictk.plugin.Workers())
+    assert np.array_equal(model.labels, predicted.labels)
+    assert np.array_equal(model.record.doc_topic, predicted.doc_topic)
+    assert (np.diff(model.shares) <= 0).all()
+
+
+def test_a_cluster_that_the_passes_empty_has_a_note(counts, monkeypatch):
+    def emptying(self, fit, sums, task):
+        return replace(fit, arrays={"centres": fit.arrays["centres"][[0, 0, 2, 3, 4, 5]]}), True
+
+    monkeypatch.setattr(KMeans, "block_update", emptying)
+    assert "Only 5 of the 6 topics have any document." in fit(counts[:300], "kmeans").record.notes[-1]
 
 
 def test_the_sample_grows_until_it_has_k_distinct_rows():

@@ -28,7 +28,8 @@ class Collector:
         self._soft: bool | None = None
         self._copies = None
         if corpus.copy_of is not None:
-            copies = np.flatnonzero(corpus.copy_of >= 0)
+            # Rows without words come one by one, each with its own vector, duplicates or not.
+            copies = np.flatnonzero((corpus.copy_of >= 0) & corpus.usable[corpus.copy_of])
             links = np.ones(len(copies), bool), (corpus.copy_of[copies], copies)
             self._copies = sp.csr_matrix(links, (corpus.rows, corpus.rows))
         # It has no name, so it goes when its map does, however the process ends.

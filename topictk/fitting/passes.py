@@ -143,6 +143,9 @@ class BlockFit:
             ]
         else:
             words = describe(corpus, labels, doc_topic, last.k)
+        notes = list(fit.notes)
+        if (used := np.count_nonzero(sizes)) < last.k and doc_topic is None:
+            notes.append(f"Only {used} of the {last.k} topics have any document. Try a smaller k.")
         fitted = np.zeros(corpus.rows, bool)
         fitted[self._rows] = True
         model = ModelRecord(
@@ -157,7 +160,7 @@ class BlockFit:
             fit.info,
             fit.metric,
             [renumbered(view, np.argsort(order)) for view in fit.views],
-            fit.notes,
+            notes,
             described=fit.topic_word is None,
         )
         return model, sizes[order] / (sizes.sum() or 1.0) * model.assigned

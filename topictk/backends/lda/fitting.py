@@ -34,7 +34,7 @@ def fit(task: Task[LdaParams]) -> Fit:
     if seeds.names:
         found = replace(found, word_counts=seeds.taken_from(found.word_counts))
     probabilities, alpha = found.word_probabilities(), found.priors.alpha
-    views, notes = [seeds.view()] if seeds.names else [], list(seeds.notes)
+    views, notes = [seeds.view()] if len(seeds.names) > len(seeds.absent) else [], list(seeds.notes)
     if params.alpha == "auto":
         columns = {"topic": list(range(k)), "alpha": alpha.tolist()}
         caption = "A topic with a larger alpha is expected in more documents."

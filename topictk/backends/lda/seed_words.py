@@ -30,6 +30,8 @@ class Seeds:
     counts: Floats
     """(words, seeded topics) float32"""
     notes: list[str]
+    absent: list[int]
+    """The lists whose words no row has, as can happen in a sample."""
 
     @classmethod
     def find(
@@ -44,7 +46,7 @@ class Seeds:
         lists = list(given.items()) if isinstance(given, dict) else [(words[0], words) for words in given]
         counts = np.zeros((matrix.shape[1], min(k, len(lists))), np.float32)
         if not lists:
-            return cls([], [], counts, [])
+            return cls([], [], counts, [], [])
         positions = {_folded(word): position for position, word in enumerate(vocabulary)}
         exact = {word: position for position, word in enumerate(vocabulary)}
         known, unknown = [], []
@@ -62,6 +64,7 @@ class Seeds:
         lengths = np.asarray(matrix.sum(axis=1), np.float32).ravel()
         for topic, rows in enumerate(known[:k]):
             counts[:, topic] = params.seed_weight * lengths.sum() / k * _theme(matrix, rows, lengths)
+        absent = np.flatnonzero(~counts.any(axis=0)).tolist()
         if params.method == "gibbs":
             # A chain's float32 counts are exact only as whole numbers.
             counts = np.rint(counts)
@@ -73,7 +76,13 @@ class Seeds:
             )
         if len(names) > k:
             notes.append(f"k = {k} leaves no topic for the seed words of {', '.join(map(repr, names[k:]))}.")
-        return cls(names[:k], [[vocabulary[row] for row in rows] for rows in known[:k]], counts, notes)
+        if absent:
+            notes.append(
+                f"No topic was seeded for {', '.join(repr(names[topic]) for topic in absent)}: the documents "
+                "that the fit began on have none of the words. Add commoner ones, or set `form: bounded`."
+            )
+        kept = [[vocabulary[row] for row in rows] for rows in known[:k]]
+        return cls(names[:k], kept, counts, notes, absent)
 
     def taken_from(self, word_counts: Floats) -> Floats:
         """The counts of real tokens alone, so that a word ranks high only where the data agrees."""
@@ -82,10 +91,12 @@ class Seeds:
         return np.maximum(real, 0, out=real)
 
     def view(self) -> View:
+        """Without the `absent` lists, whose topics are free and take no name."""
+        held = [topic for topic in range(len(self.names)) if topic not in self.absent]
         columns: dict[str, list[Any]] = {
-            "topic": list(range(len(self.names))),
-            "seed": self.names,
-            "words": [" ".join(words) for words in self.words],
+            "topic": held,
+            "seed": [self.names[topic] for topic in held],
+            "words": [" ".join(self.words[topic]) for topic in held],
         }
         return View("seed_words", "The topic that each list of seed words became", columns, ("topic",))
 
