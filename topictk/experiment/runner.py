@@ -148,8 +148,11 @@ def _packages(experiment: Experiment, used: list[Component]) -> dict[str, str]:
 def _check_memory(pending: list[PendingWork]) -> None:
     for work in pending:
         if work.awaited:
+            plan = work.plan
+            # Most values of k that are tried in a sample are never fitted to the whole corpus.
+            ks = (plan.whole or plan.ks[:1]) if work.prepared.sample else plan.ks
             with plugin_errors(f"The estimate of memory for {work.prepared.name}"):
-                work.prepared.fitter.check(max(work.plan.ks))
+                work.prepared.fitter.check(max(ks))
 
 
 def _log_reuse(pending: list[PendingWork]) -> None:

@@ -156,7 +156,11 @@ class Sweep:
         """The key of a fit: by default at the chosen k, and from the seed that is shown for it."""
         k = self.k if k is None else k
         if k not in self.keys:
-            raise InputError(f"{self.name} has no fit at k = {k}. It has: {', '.join(map(str, self.keys))}.")
+            lacks = f"{self.name} has no fit at k = {k}. It has: {', '.join(map(str, self.keys))}."
+            sampled = (
+                f" It was only tried in a sample. To fit it, write `k: {k}` in the config, and run again."
+            )
+            raise InputError(lacks + sampled * (k in self.tried))
         if seed is not None and seed not in self.keys[k]:
             seeds = ", ".join(map(str, self.keys[k]))
             raise InputError(f"{self.name} has no fit with seed {seed}. It has: {seeds}.")
