@@ -1,14 +1,20 @@
 """With no range of k, a run searches for the detailed one."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import topictk
 from tests.support import table
+from topictk.config.load import load_experiment
 from topictk.experiment import plan, search
 from topictk.experiment.jobs import FitJob
+from topictk.experiment.progress import Progress
+from topictk.experiment.runner import run_experiment
 from topictk.registry import installed
+from topictk.selection.detail import Replicated
 
 
 def planted_run(folder, topics, documents, **keys):
@@ -56,6 +62,29 @@ def test_a_coarse_search_finds_the_planted_k_with_fewer_fits(tmp_path, monkeypat
     assert sweep.rule.net_replication[topics] == pytest.approx(0.75 * topics)
 
 
+def test_a_gap_is_entered_from_a_sharp_neighbour_of_the_peak():
+    # Of 9 topics, 8 joins two, and 12 cuts up three.
+    levels = {8: Replicated([1.0] * 5 + [0.5] * 3), 12: Replicated([1.0] * 6 + [0.7] * 3 + [0.0] * 3)}
+    assert search._nearer(levels, SimpleNamespace(halved=(8, 12, 20))) == [10]
+
+
+def test_the_values_that_a_limit_leaves_get_their_halves(tmp_path, monkeypatch):
+    monkeypatch.setattr(plan, "_COARSE_FROM", 0)
+    monkeypatch.setattr(search, "_nearer", lambda *_: [])
+    rng, texts = np.random.default_rng(0), []
+    words = np.array([f"w{chr(97 + i // 26)}{chr(97 + i % 26)}x" for i in range(400)])
+    for topic in np.arange(400) % 20:
+        # 20 topics, in 8 branches of 4 themes.
+        theme, branch, own = words[topic % 4 * 20 :], words[100 + topic % 8 * 10 :], words[200 + topic * 10 :]
+        drawn = [*rng.choice(theme[:20], 20), *rng.choice(branch[:10], 7), *rng.choice(own[:10], 6)]
+        texts.append(" ".join(rng.permutation(drawn)))
+    (tmp_path / "texts.csv").write_text("text\n" + "\n".join(texts))
+    config = {"corpus": {"path": str(tmp_path / "texts.csv")}, "models": ["kmeans"], "scores": []}
+    experiment = load_experiment(config | {"select": {"at_least": {"ch": 22}}}, output=tmp_path / "run")
+    sweep = run_experiment(experiment, 1, None, Progress(), lambda results: results).sweep()
+    assert (sweep.k, sweep.broad_k) == (8, 4)
+
+
 def test_the_halves_are_neither_stored_nor_fitted_again(tmp_path, monkeypatch):
     results = planted_run(tmp_path, 4, 120).results
     assert {path.name for path in (tmp_path / "run/store/fits").iterdir()} == results.fits
@@ -86,3 +115,5 @@ def test_a_large_corpus_is_searched_in_a_sample_and_then_fitted_whole(tmp_path, 
     assert sweep.recurrence[4] == [3] * 4
     assert [row["found_again"] for row in table(run.folder / backend / "topics.csv")] == ["yes"] * 4
     assert "a random sample of 120 documents" in run.methods()
+    with pytest.raises(topictk.InputError, match="only tried in a sample"):
+        run.model(k=5)

@@ -14,8 +14,9 @@ from topictk.experiment.pending import PendingWork, Step
 from topictk.experiment.plan import LADDER, ModelPlan, planned, with_whole
 from topictk.experiment.summarise import conclude
 from topictk.fitting.fitter import Fitter
-from topictk.selection.detail import ALLOWANCE, Replicated, peak, replicated
-from topictk.store.results import Point
+from topictk.selection.choice import shortfalls
+from topictk.selection.detail import ALLOWANCE, Replicated, near_peak, peak, replicated
+from topictk.store.results import Point, Sweep
 
 _MOST_TO_READ = 100
 _SHARP = 0.7
@@ -51,7 +52,12 @@ def _widen(work: PendingWork) -> bool:
         return False
     k, levels = sweep.choice.k, replicated(sweep.scores, plan.ks)
     broad = sweep.choice.broad_k or k
-    detailed = _further(levels, plan.ks[-1], fitter) or _coarser(levels, plan, broad) or _nearer(levels, plan)
+    detailed = (
+        _further(levels, plan.ks[-1], fitter)
+        or _coarser(levels, plan, broad)
+        or _nearer(levels, plan)
+        or _within_limits(sweep, plan, broad)
+    )
     support = sweep.rule.support if sweep.rule else {}
     coarse = _beside(broad, plan.ks, support, levels)
     settled = {*(() if coarse else [broad, *_far_fewer(broad, support)]), *(() if detailed else [k])}
@@ -91,23 +97,32 @@ def _coarser(levels: dict[int, Replicated], plan: ModelPlan, broad: int) -> list
     for k in reversed([k for k in plan.ks if broad <= k < best]):
         if k not in plan.halved:
             return [k]
-        if k not in levels or levels[k].net < levels[best].net - ALLOWANCE:
+        if k in levels and levels[k].net < levels[best].net - ALLOWANCE:
             break
     return []
 
 
 def _nearer(levels: dict[int, Replicated], plan: ModelPlan) -> list[int]:
-    """The k halfway to each neighbour of a sharp peak."""
+    """The k halfway to each neighbour of the peak, where it is sharp, or a neighbour that comes close is."""
     if not levels:
         return []
     best = peak(levels)
-    mean, place = levels[best].mean, plan.halved.index(best)
+    means = {k: level.mean for k, level in near_peak(levels).items()}
+    place = plan.halved.index(best)
     others = [
         other
         for other in plan.halved[max(place - 1, 0) : place + 2]
-        if abs(other - best) > 1 and mean >= max(_SHARP, _SHARPEST - abs(other - best) / best)
+        if abs(other - best) > 1
+        and max(levels[best].mean, means.get(other, 0)) >= max(_SHARP, _SHARPEST - abs(other - best) / best)
     ]
     return sorted({(best + other) // 2 for other in others})
+
+
+def _within_limits(sweep: Sweep, plan: ModelPlan, broad: int) -> list[int]:
+    """The k that the limits leave get their halves, as they may all lie far below the peak."""
+    missed = shortfalls(plan.spec.select, sweep.scores, sweep.tried)
+    left = [k for k in sweep.tried if missed[k] <= missed[broad]]
+    return [k for k in left if k >= broad and k not in plan.halved] if len(left) < len(missed) else []
 
 
 def _beside(
