@@ -23,6 +23,12 @@ def test_a_cluster_of_unrelated_groups_is_leftovers_if_no_other_fit_has_it():
     assert [found[topic] for topic in (first, second, mixed)] == ["", "", "leftovers"]
 
 
+def test_a_large_cluster_is_not_alike_by_chance(monkeypatch):
+    monkeypatch.setattr("topictk.analysis.leftovers._SMALL", 29)
+    corpus, model, (_, _, mixed, _) = little_groups()
+    assert cautions(corpus, model, (mixed,))[mixed] == ""
+
+
 def test_documents_grouped_by_their_meaning_need_share_no_word():
     corpus, model, (*_, loose) = little_groups()
     assert cautions(corpus, model)[loose] == "leftovers"

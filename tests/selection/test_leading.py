@@ -25,7 +25,7 @@ def test_more_topics_do_not_outweigh_reliability():
 
 
 def test_a_model_with_far_fewer_replicating_topics_is_passed_over():
-    lead = leading([sweep("a", 20, 12, {5: 0.4, 20: 0.2}), sweep("b", 5, 1, {5: 0.6, 20: 0.3})])
+    lead = leading([sweep("a", 20, 12, {5: 0.5, 20: 0.2}), sweep("b", 5, 1, {5: 0.6, 20: 0.3})])
     assert lead.name == "a"
     assert "12, against 1 for b" in lead.reason
 
@@ -40,3 +40,7 @@ def test_a_model_whose_replication_was_not_measured_is_not_said_to_have_none():
     lead = leading([sweep("a", 20, 12, {5: 0.4, 20: 0.2}), replace(other, scores=other.scores[:-1])])
     assert lead.name == "b"
     assert "halves of the documents" not in lead.reason
+
+
+def test_a_far_less_reliable_model_passes_no_other_over():
+    assert leading([sweep("a", 20, 12, {5: 0.3, 20: 0.1}), sweep("b", 5, 1, {5: 0.6, 20: 0.3})]).name == "b"

@@ -18,7 +18,8 @@ themes of short texts come little above it."""
 _COMMON = 0.1
 """Or else if a word that it favours, by two to one, is in this share of them."""
 _COMMON_IF_DOUBTED = 0.5
-"""A fit makes any cluster look alike in a small corpus. One that no other fit bears out needs such a word."""
+_SMALL = 250
+"""A fit makes any cluster of so few rows look alike. One that no other fit bears out needs such a word."""
 
 
 def leftovers(
@@ -36,6 +37,7 @@ def leftovers(
     # Rows have length 1, so the cosines of a set's pairs add up to ‖its sum‖² less its size.
     within = (np.einsum("tw,tw->t", sums, sums) - sizes) / np.maximum(sizes * (sizes - 1), 1)
     overall = (np.square(sums.sum(axis=0)).sum() - rows) / (rows * (rows - 1))
+    doubted = [topic for topic in doubted if sizes[topic] <= _SMALL]
     loose = (within < more_alike * overall) | np.isin(np.arange(model.k), list(doubted))
     judged = np.flatnonzero(loose & (sizes > 1)).tolist()
     everywhere = _holders(corpus, labels >= 0) if judged else np.zeros(0)

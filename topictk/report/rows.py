@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from topictk.core.corpus import CorpusRecord
+from topictk.core.corpus import MANY, CorpusRecord
 from topictk.core.dates import moment
 from topictk.core.fit import View
+from topictk.core.mapped import release
 from topictk.core.model import heaviest
 from topictk.core.table import Table
 from topictk.numerics.arrays import Ints
@@ -34,6 +35,8 @@ def row_text(corpus: CorpusRecord, row: int, most_bytes: int) -> str:
     """A row's text, or its cells, or its most frequent words. "…" ends one that was cut short."""
     if corpus.texts is not None:
         encoded = corpus.texts.row(row)[: most_bytes + 1].tobytes()
+        if corpus.rows > MANY:
+            release(corpus.texts.values)  # The system maps far more than the row.
     elif corpus.table is not None:
         encoded = _cells(corpus.table, row).encode(errors="replace")
     else:

@@ -5,9 +5,10 @@ from statistics import fmean
 
 from topictk.selection.choice import curve
 from topictk.selection.detail import replicated
-from topictk.store.results import Leading, Sweep
+from topictk.store.results import Leading, Point, Sweep
 
 _FAR_FEWER = 1 / 3
+_FAR_LESS_RELIABLE = 2 / 3
 _SLIGHT = 0.01
 
 
@@ -22,7 +23,8 @@ def leading(sweeps: Sequence[Sweep]) -> Leading | None:
     if len(found) < 2:
         return None
     # A model whose replication wasn't measured doesn't have fewer such topics.
-    least = 0 if None in measured.values() else _FAR_FEWER * max(found.values())
+    sound = _sound({name: curves[name] for name in found})
+    least = 0 if None in measured.values() else _FAR_FEWER * max(found[name] for name in sound)
     passed_over = {name: count for name, count in found.items() if count < least}
     rivals = [sweep for sweep in sweeps if sweep.name in found and sweep.name not in passed_over]
     others = " and ".join(f"{count} for {name}" for name, count in passed_over.items())
@@ -54,6 +56,13 @@ def leading(sweeps: Sequence[Sweep]) -> Leading | None:
             f" Separate halves of the documents find {found[name]} of its topics again, against {others}."
         )
     return Leading(name, reason, found, means)
+
+
+def _sound(curves: Mapping[str, Mapping[int, Point]]) -> list[str]:
+    """The models that are not far less reliable than another at equal k. Only these pass others over."""
+    ks = set.intersection(*map(set, curves.values()))
+    sums = {name: sum(points[k].value for k in ks) for name, points in curves.items()}
+    return [name for name in sums if sums[name] >= _FAR_LESS_RELIABLE * max(sums.values())] or list(sums)
 
 
 def too_close(name: str, reliability: Mapping[str, float]) -> list[str]:

@@ -12,6 +12,7 @@ from pydantic import TypeAdapter
 from topictk.core.corpus import CorpusRecord
 from topictk.core.features import FeatureState
 from topictk.core.fit import View
+from topictk.core.mapped import allow_release
 from topictk.core.model import Method, ModelRecord
 from topictk.fitting.checks import is_tree, view_fault
 from topictk.numerics.arrays import Array, Floats
@@ -60,6 +61,7 @@ def load_model(folder: Path, corpus: CorpusRecord) -> ModelRecord:
         topic_word = expect(arrays["topic_word"], "topic_word", (np.float32,), (k, len(corpus.vocabulary)))
         expect_within(topic_word, "topic_word", 0, np.inf)
         if (doc_topic := arrays.get("doc_topic")) is not None:
+            allow_release(doc_topic)
             expect_within(expect(doc_topic, "doc_topic", (np.float32,), (rows, k)), "doc_topic", 0, 1.01)
         fitted = expect(arrays["fitted"], "fitted", (np.bool_,), (rows,))
         require(not (fitted & ~corpus.usable).any(), "fitted marks an empty row")

@@ -27,7 +27,8 @@ from topictk.store.validation import read_validation
 
 _FOLDER_NAME = re.compile(r"[^./\\:\x00-\x1f][^/\\:\x00-\x1f]*")
 _HELD_BYTES, _FEWEST_HELD = 200_000_000, 4
-"""About so much of the fits stays in memory once it is read, with all that they remember."""
+"""About so much of the fits stays in memory once it is read, with all that they remember. So do each
+model's two levels."""
 
 
 @dataclass(frozen=True)
@@ -149,7 +150,7 @@ def _reader(
 
     usual_bytes = 4 * (sum(sizes.values()) // len(sizes) + 2) * (corpus.rows + len(corpus.vocabulary))
 
-    @lru_cache(maxsize=max(_HELD_BYTES // usual_bytes, _FEWEST_HELD))
+    @lru_cache(maxsize=max(_HELD_BYTES // usual_bytes, _FEWEST_HELD, 2 * len(manifest.sweeps)))
     def read(key: str, edits: tuple[Edit, ...]) -> ModelRecord:
         if edits:
             model = read(key, ())
