@@ -5,9 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from topictk.registry import installed
-from topictk.fitting.numbering import IN_BLOCKS
 from topictk.report.methods.study import Study, aside, settings
-from topictk.report.topics import row_noun
 from topictk.report.wording import listed
 from topictk.store.results import Sweep
 
@@ -28,11 +26,6 @@ def sentences(study: Study) -> Iterator[str]:
         yield f"We fitted {model} to {data}, with k = {_values(ks)} topics{starts}."
     if backend.variant:
         yield backend.variant
-    if blocks := study.model.original.info.get(IN_BLOCKS):
-        yield (
-            f"That fit was to a random sample of {blocks['sample']:,} {row_noun(study.corpus)}s. We extended it to "
-            "all of them by passes over blocks, each of which was compared with the topics as they then stood."
-        )
     changed = _changed(sweep, strings_too=not backend.variant)
     if said := settings(changed):
         others = ", and left the other settings at their defaults" * (len(changed) < len(method.params))
