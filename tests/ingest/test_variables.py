@@ -33,6 +33,7 @@ def test_numbers_with_a_stray_word_remember_it():
     ("cells", "separator", "groups"),
     [
         (["Energy; Law", "energy", "Energy;Art"], None, {"Art": [2], "Energy": [0, 1, 2], "Law": [0]}),
+        (["Law", "Law", "Law", "law; Art", "Art; law"], None, {"Art": [3, 4], "Law": [0, 1, 2, 3, 4]}),
         ([["a b", "c"], ["c"], []], None, {"a b": [0], "c": [0, 1]}),
         (["ab|cd", "cd"], "|", {"ab": [0], "cd": [0, 1]}),
         (["Yes; always", "No"], None, {"No": [1], "Yes; always": [0]}),

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeGuard
 
 import numpy as np
@@ -69,7 +69,8 @@ def read_groups(
     recurring = any(uses[part.casefold()] > 1 for own in several for part in own)
     if not several or not (separator or recurring or any(map(is_list, cells.values))):
         return categories(column, notes), None
-    flat = [part for own in parts.values() for part in own]
+    # Once for each document, or the commonest spelling would be the one in most combinations.
+    flat = Coded.of(chain.from_iterable(map(parts.__getitem__, texts)))
     spelled = dict(zip(flat, categories(replace(column, cells=flat), notes), strict=True))
     joint = mark + " " * (mark in (";", ","))
     joined = {
