@@ -1,6 +1,7 @@
 """Runs that a release stored must open, whole, for ever. Never make the folders format-N/ again.
 
 In format-2, a script wrote the model-written names, and the coder is simulated.
+In format-3, the limits were lowered, so that a small corpus is stored, searched and fitted as a large one is.
 """
 
 import json
@@ -14,12 +15,12 @@ import topictk
 from tests.support import cli, table
 
 STORED = Path(__file__).parent
-RUNS = ["format-1/text", "format-1/table", "format-2/codebook"]
+RUNS = ["format-1/text", "format-1/table", "format-2/codebook", "format-3/large"]
 NEW = {
     "text": ["The bus to the station is late.", "Rats in the rubbish bins. Plant trees in the park.", "qqq"],
     "table": {"sleep_hours": [8, 5.5], "study_hours": [11, 30], "lives": ["at home", "on a boat"]},
 }
-NEW["codebook"] = NEW["text"]
+NEW["codebook"] = NEW["large"] = NEW["text"]
 
 
 @pytest.fixture(params=RUNS)
@@ -72,6 +73,17 @@ def test_edits_model_written_names_and_answers_survive(tmp_path):
     assert all(part in loaded.methods("lda") for part in ("first-words", "intru"))
     loaded.undo()
     assert loaded.model("lda").names == {}
+
+
+def test_ids_in_arrays_and_a_search_in_a_sample_survive(tmp_path):
+    loaded = topictk.load(shutil.copytree(STORED / "format-3/large", tmp_path / "run"))
+    documents, sweep = loaded.results.corpus.documents, loaded.results.sweep("lda")
+    assert (documents.ids[1], documents.label[1], documents.groups["area"][1]) == (
+        "002",
+        "housing",
+        "outskirts",
+    )
+    assert (sweep.rule.sample, sweep.tried, len(sweep.keys)) == (40, [2, 3, 4, 5, 6], 1)
 
 
 def number(cell):
