@@ -7,6 +7,7 @@ those that lead. A large corpus is searched in a sample, and then fitted whole a
 
 import math
 from dataclasses import replace
+from itertools import combinations
 
 from topictk.core.errors import InputError
 from topictk.experiment.jobs import Outcome
@@ -14,7 +15,7 @@ from topictk.experiment.pending import PendingWork, Step
 from topictk.experiment.plan import LADDER, ModelPlan, planned, with_whole
 from topictk.experiment.summarise import conclude
 from topictk.fitting.fitter import Fitter
-from topictk.selection.choice import shortfalls
+from topictk.selection.choice import curve, shortfalls
 from topictk.selection.detail import ALLOWANCE, Replicated, near_peak, peak, replicated
 from topictk.store.results import Point, Sweep
 
@@ -23,6 +24,8 @@ _SHARP = 0.7
 """The mean replication from which topics are distinct enough for their number to show."""
 _SHARPEST = 0.97
 """A fit just beside the exact number has nearly all its topics whole. So a narrow gap takes more to enter."""
+_STEEP = 0.4
+"""Reliability falls as 1/k to a power: from 0.5 to 1 past an exact number of topics, and else about 0.25."""
 _CLOSE = 0.9
 """Of the best support. Another seed would move it by about as much."""
 
@@ -52,14 +55,15 @@ def _widen(work: PendingWork) -> bool:
         return False
     k, levels = sweep.choice.k, replicated(sweep.scores, plan.ks)
     broad = sweep.choice.broad_k or k
+    exact = bool(levels) and _runs_out(curve(sweep.scores, "reliability", plan.ks), peak(levels))
     detailed = (
         _further(levels, plan.ks[-1], fitter)
         or _coarser(levels, plan, broad)
-        or _nearer(levels, plan)
+        or (_nearer(levels, plan) if exact else [])
         or _within_limits(sweep, plan, broad)
     )
     support = sweep.rule.support if sweep.rule else {}
-    coarse = _beside(broad, plan.ks, support, levels)
+    coarse = _beside(broad, plan.ks, support, levels if exact else {})
     settled = {*(() if coarse else [broad, *_far_fewer(broad, support)]), *(() if detailed else [k])}
     ks = {*plan.ks, *detailed, *coarse}
     repeated = ks if plan.repeated == plan.ks else {*plan.repeated, *settled}
@@ -100,6 +104,20 @@ def _coarser(levels: dict[int, Replicated], plan: ModelPlan, broad: int) -> list
         if k in levels and levels[k].net < levels[best].net - ALLOWANCE:
             break
     return []
+
+
+def _runs_out(reliability: dict[int, Point], best: int) -> bool:
+    """Whether topics past the peak may be mere pieces, that half of a document's words can't tell apart.
+
+    Only then is there an exact number to find. Fits differ too much to show it between close values of k.
+    """
+    beyond = [(k, point.value) for k, point in reliability.items() if k >= best]
+    steep = [
+        after < before * (k / larger) ** _STEEP
+        for (k, before), (larger, after) in combinations(beyond, 2)
+        if larger >= 1.2 * k
+    ]
+    return any(steep) or not steep
 
 
 def _nearer(levels: dict[int, Replicated], plan: ModelPlan) -> list[int]:

@@ -7,7 +7,7 @@ replication*. It rises while new topics are mostly found again, and falls once t
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from statistics import fmean, median
 
 from topictk.analysis.matching import SAME_THEME, SAME_TOPIC
 from topictk.store.results import ScoreRow
@@ -17,6 +17,8 @@ REPLICATION = "replication"
 ALLOWANCE = 2.0
 """How far net replication may fall from its peak. A half has half the data, so the peak errs on the coarse
 side, and by the most on a small corpus, where the peak is low."""
+_IDENTICAL = 0.95
+"""Halves that agree so well on most topics lack no data, so their peak needs no allowance."""
 _MORE_TO_FIND = 4 / 3
 """Fits beyond a clear-cut k only cut up its topics, unless their total is this many times its own."""
 
@@ -72,5 +74,8 @@ def most_detailed(levels: dict[int, Replicated]) -> int | None:
     if not (near := near_peak(levels)):
         return None
     most = max(level.total for level in near.values())
-    exact = [k for k, level in near.items() if level.clear_cut and most < _MORE_TO_FIND * level.total]
-    return max(exact or near)
+    enough = {k: level for k, level in near.items() if most < _MORE_TO_FIND * level.total}
+    if exact := [k for k, level in enough.items() if level.clear_cut]:
+        return max(exact)
+    best = peak(near)
+    return best if best in enough and median(near[best].per_topic) >= _IDENTICAL else max(near)

@@ -3,7 +3,7 @@
 With `cluster_start` it also settles from clusters, and one of the two results is kept.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,7 @@ from topictk.backends.lda.cvb0_kernel import update
 from topictk.backends.lda.fold_in import expected_by_document
 from topictk.backends.lda.grid import STREAMS, Cell, diagonals
 from topictk.backends.lda.job import Job
-from topictk.backends.lda.merging import merged_groups, summed
+from topictk.backends.lda.merging import has_copies, merged_groups, summed
 from topictk.backends.lda.params import explored_topics
 from topictk.backends.lda.priors import PriorLearner, given_or, sample_rows
 from topictk.backends.lda.tables import Estimate, Priors, Tables
@@ -103,8 +103,13 @@ def estimate(job: Job) -> Estimate:
 def _from_noise(job: Job) -> Estimate:
     state = Responsibilities(job, explored_topics(job.k))
     _explore(state, job)
-    if state.work < _CHEAP and state.passes + 2 * _SECOND_LOOK < job.params.max_passes:
-        _look_again(state, job)
+    if state.work < _CHEAP:
+        _look_again(state, job, _with_new)
+    with serial_blas():
+        # Spare topics that only copy others suggest that few themes are left to find, in joined topics.
+        wasted = has_copies(state.tables.by_document, state.tables.by_word, job.workers)
+    if wasted:
+        _look_again(state, job, _with_halved)
     return _finished(state, job, *_merged(state.tables, job))
 
 
@@ -147,14 +152,35 @@ def _explore(state: Responsibilities, job: Job) -> None:
             break
 
 
-def _look_again(state: Responsibilities, job: Job) -> None:
-    """Merge, and let the spare topics grow anew from what the others explain badly, such as small themes."""
+def _look_again(
+    state: Responsibilities, job: Job, widened: Callable[[Floats, Floats, int, Job], tuple[Floats, Floats]]
+) -> None:
+    """Merge, and explore again with new spare topics, if there are passes left."""
+    if state.passes + 2 * _SECOND_LOOK >= job.params.max_passes:
+        return
     by_document, by_word, priors = _merged(state.tables, job)
-    noise = _noise(by_document.sum(axis=1), by_word.sum(axis=1), state.tables.k - job.k, job.rng)
-    priors = Priors(np.resize(priors.alpha, state.tables.k), priors.beta)
-    state.start(np.hstack([by_document, noise[0]]), np.hstack([by_word, noise[1]]), priors)
+    counts = widened(by_document, by_word, state.tables.k - job.k, job)
+    state.start(*counts, Priors(np.resize(priors.alpha, counts[1].shape[1]), priors.beta))
     for _ in range(_SECOND_LOOK):
         state.sweep(_RELAXATION, most_excluded=np.inf)
+
+
+def _with_new(by_document: Floats, by_word: Floats, spare: int, job: Job) -> tuple[Floats, Floats]:
+    """Topics of noise grow from what the others explain badly, such as small themes."""
+    noise = _noise(by_document.sum(axis=1), by_word.sum(axis=1), spare, job.rng)
+    return np.hstack([by_document, noise[0]]), np.hstack([by_word, noise[1]])
+
+
+def _with_halved(by_document: Floats, by_word: Floats, spare: int, job: Job) -> tuple[Floats, Floats]:
+    """The largest topics are cut in two at random. If one joins two themes, its halves drift apart."""
+    largest = np.argsort(-by_word.sum(axis=0), kind="stable")[:spare]
+
+    def cut(table: Floats) -> Floats:
+        parts = table[:, largest] * job.rng.random((len(table), len(largest)), np.float32)
+        table[:, largest] -= parts
+        return np.hstack([table, parts])
+
+    return cut(by_document), cut(by_word)
 
 
 def _settle(state: Responsibilities, job: Job, learner: PriorLearner | None) -> bool:

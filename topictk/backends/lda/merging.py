@@ -10,6 +10,8 @@ from topictk.numerics.arrays import Array, Floats
 from topictk.numerics.threads import Workers, blocks
 
 _BLOCK = 4096
+_ALIKE = 0.1
+"""Of (1 - W) (1 - D). Between the topics of real text it is seldom under 0.15."""
 
 
 def merged_groups(by_document: Floats, by_word: Floats, k: int, apart: int, workers: Workers) -> Array:
@@ -25,9 +27,7 @@ def merged_groups(by_document: Floats, by_word: Floats, k: int, apart: int, work
     barred = np.tri(len(sizes), dtype=bool)
     barred[:apart, :apart] = True
     for _ in range(len(sizes) - k):
-        norms = np.sqrt(np.diagonal(products, axis1=1, axis2=2)) + 1e-9
-        unlike = np.prod(1 - products / (norms[:, :, None] * norms[:, None, :]), axis=0)
-        cost = np.where(barred, np.inf, unlike / np.add.outer(1 / sizes, 1 / sizes))
+        cost = np.where(barred, np.inf, _unlike(products) / np.add.outer(1 / sizes, 1 / sizes))
         kept, gone = divmod(int(cost.argmin()), len(sizes))
         # Adding the roots stands in for the root of the sum. It is exact for equal and for disjoint topics.
         products[:, kept] += products[:, gone]
@@ -39,6 +39,12 @@ def merged_groups(by_document: Floats, by_word: Floats, k: int, apart: int, work
     return groups[:, groups.any(axis=0)]
 
 
+def has_copies(by_document: Floats, by_word: Floats, workers: Workers) -> bool:
+    """Whether some two topics have nearly the same words, or nearly the same documents."""
+    unlike = _unlike(np.array([_root_products(table, workers) for table in (by_word, by_document)]))
+    return bool(unlike[np.triu_indices(len(unlike), 1)].min() < _ALIKE)
+
+
 def summed(table: Floats, groups: Array, workers: Workers) -> Floats:
     """The table with a column for each group."""
     result = np.empty((len(table), groups.shape[1]), np.float32)
@@ -48,6 +54,11 @@ def summed(table: Floats, groups: Array, workers: Workers) -> Floats:
 
     workers.map(add, blocks(len(table), _BLOCK))
     return result
+
+
+def _unlike(products: Floats) -> Floats:
+    norms = np.sqrt(np.diagonal(products, axis1=1, axis2=2)) + 1e-9
+    return np.asarray(np.prod(1 - products / (norms[:, :, None] * norms[:, None, :]), axis=0))
 
 
 def _root_products(table: Floats, workers: Workers) -> Floats:
