@@ -20,7 +20,8 @@ from topictk.report.topics import Topics
 from topictk.store.edits import Line, Name, Proposal
 from topictk.store.results import Choice
 
-MARK = "zqx"
+MARK = "zqxjv"
+"""Too long to turn up by chance in compressed files."""
 PHRASE = "mast plough violin tide barn"
 """Of words that many documents hold."""
 PHONE = 5550199000
