@@ -15,6 +15,7 @@ from topictk.experiment.progress import Progress
 from topictk.experiment.runner import run_experiment
 from topictk.registry import installed
 from topictk.selection.detail import Replicated
+from topictk.store.results import ScoreRow
 
 
 def planted_run(folder, topics, documents, **keys):
@@ -66,6 +67,21 @@ def test_a_gap_is_entered_from_a_sharp_neighbour_of_the_peak():
     # Of 9 topics, 8 joins two, and 12 cuts up three.
     levels = {8: Replicated([1.0] * 5 + [0.5] * 3), 12: Replicated([1.0] * 6 + [0.7] * 3 + [0.0] * 3)}
     assert search._nearer(levels, SimpleNamespace(halved=(8, 12, 20))) == [10]
+
+
+@pytest.mark.parametrize(
+    ("reliability", "runs_out"),
+    [
+        ({12: 0.9, 20: 0.9, 30: 0.9 * 24 / 30, 40: 0.9 * 24 / 40}, True),
+        ({12: 0.9, 20: 0.6, 30: 0.55, 40: 0.51}, False),
+        ({20: 0.6, 21: 0.55, 30: 0.53}, False),
+        ({12: 0.7, 20: 0.6}, True),
+    ],
+    ids=["24 topics", "ever finer ones", "a poor fit beside the peak", "nothing tried beyond it"],
+)
+def test_an_exact_number_is_sought_unless_reliability_falls_slowly_past_the_peak(reliability, runs_out):
+    sweep = SimpleNamespace(scores=[ScoreRow(k, 0, "reliability", value) for k, value in reliability.items()])
+    assert search._runs_out(sweep, tuple(reliability), 20) == runs_out
 
 
 def test_the_values_that_a_limit_leaves_get_their_halves(tmp_path, monkeypatch):

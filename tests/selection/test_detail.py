@@ -55,6 +55,11 @@ def test_an_unclear_peak_gives_way_to_a_finer_k_but_not_to_a_much_worse_one():
     assert most_detailed(levels(k10=peak, k14=peak + [0.1] * 4, k20=peak + [0.1] * 10)) == 14
 
 
+def test_a_peak_whose_halves_mostly_agree_in_full_gets_no_allowance():
+    peak = [0.99] * 9 + [0.2]
+    assert most_detailed(levels(k10=peak, k14=peak + [0.1] * 4)) == 10
+
+
 def test_no_k_is_supported_where_the_average_topic_is_not_found_again():
     assert most_detailed(levels(k2=[0.6, 0.2], k3=[0.4] * 3)) is None
     assert most_detailed(levels(k2=[0.7, 0.6], k3=[0.45] * 3)) == 2

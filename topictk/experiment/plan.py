@@ -22,8 +22,7 @@ LADDER = (2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 18, 20, 25, 30, 40, 50, 65, 80
 _MOST_FOR_A_TABLE = 12
 _MOST_FOR_A_TEXT = 50
 _MOST_BEFORE_SEARCHING = 30
-_COARSE = (3, 4, 5, 6, 8, 12, 20, 30)
-"""Close at first, as a few themes may fit far better than one more or one fewer."""
+_COARSE = (4, 8, 12, 20, 30)
 _COARSE_FROM = 4000
 """Rows. Below it fits cost little, and vary too much for a coarse search to find its way."""
 

@@ -26,6 +26,8 @@ _SHARPEST = 0.97
 """A fit just beside the exact number has nearly all its topics whole. So a narrow gap takes more to enter."""
 _STEEP = 0.4
 """Reliability falls as 1/k to a power: from 0.5 to 1 past an exact number of topics, and else about 0.25."""
+_FEW = (3, 5, 6)
+"""Where topics are distinct, a few themes may fit far better than one more or one fewer."""
 _CLOSE = 0.9
 """Of the best support. Another seed would move it by about as much."""
 
@@ -55,19 +57,23 @@ def _widen(work: PendingWork) -> bool:
         return False
     k, levels = sweep.choice.k, replicated(sweep.scores, plan.ks)
     broad = sweep.choice.broad_k or k
-    exact = bool(levels) and _runs_out(curve(sweep.scores, "reliability", plan.ks), peak(levels))
+    further = _further(levels, plan.ks[-1], fitter)
+    exact = bool(levels) and not further and _runs_out(sweep, plan.ks, peak(levels))
     detailed = (
-        _further(levels, plan.ks[-1], fitter)
+        further
         or _coarser(levels, plan, broad)
         or (_nearer(levels, plan) if exact else [])
         or _within_limits(sweep, plan, broad)
     )
     support = sweep.rule.support if sweep.rule else {}
-    coarse = _beside(broad, plan.ks, support, levels if exact else {})
+    few = [k for k in _FEW if exact and k < plan.ks[-1] and k not in plan.ks]
+    coarse = [*few, *_beside(broad, plan.ks, support, levels if exact else {})]
     settled = {*(() if coarse else [broad, *_far_fewer(broad, support)]), *(() if detailed else [k])}
     ks = {*plan.ks, *detailed, *coarse}
     repeated = ks if plan.repeated == plan.ks else {*plan.repeated, *settled}
-    halved = ks if plan.halved == plan.ks else {*plan.halved, *detailed, *settled}
+    # The seeds may yet unseat the broad k, and its halves decide nothing until then.
+    judged = settled & {k, *([broad] if settled <= {*plan.repeated} else [])}
+    halved = ks if plan.halved == plan.ks else {*plan.halved, *detailed, *judged}
     # A peak that keeps every larger k out may be one lucky split.
     lone = {k} if k in settled and k in levels and k == peak(levels) and k < max(levels) else set()
     confirmed = tuple(sorted({*plan.confirmed, *lone}))
@@ -106,12 +112,12 @@ def _coarser(levels: dict[int, Replicated], plan: ModelPlan, broad: int) -> list
     return []
 
 
-def _runs_out(reliability: dict[int, Point], best: int) -> bool:
+def _runs_out(sweep: Sweep, ks: tuple[int, ...], best: int) -> bool:
     """Whether topics past the peak may be mere pieces, that half of a document's words can't tell apart.
 
     Only then is there an exact number to find. Fits differ too much to show it between close values of k.
     """
-    beyond = [(k, point.value) for k, point in reliability.items() if k >= best]
+    beyond = [(k, point.value) for k, point in curve(sweep.scores, "reliability", ks).items() if k >= best]
     steep = [
         after < before * (k / larger) ** _STEEP
         for (k, before), (larger, after) in combinations(beyond, 2)

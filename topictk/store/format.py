@@ -126,7 +126,7 @@ def _write_array(path: Path, array: Array) -> str:
     if array.nbytes in _COMPRESSED:
         np.save(plain := io.BytesIO(), array, allow_pickle=False)
         path = path.with_suffix(".npy.zst")
-        path.write_bytes(zstandard.compress(plain.getbuffer(), 1))
+        path.write_bytes(zstandard.compress(plain.getbuffer()))
     elif array.nbytes < _COMPRESSED.stop:
         np.save(path, array, allow_pickle=False)
     else:  # What numpy.save writes, without ever holding all of a mapped array.

@@ -5,8 +5,8 @@ from scipy.sparse import random as sparse_random
 from tests.backends.lda.planted import job_of, plant
 from topictk.backends.lda import grid
 from topictk.backends.lda.clusters import clustered_counts, preferred
-from topictk.backends.lda.cvb0 import Responsibilities
-from topictk.backends.lda.merging import merged_groups
+from topictk.backends.lda.cvb0 import Responsibilities, estimate
+from topictk.backends.lda.merging import has_copies, merged_groups
 from topictk.backends.lda.tables import Estimate, Priors
 from topictk.numerics.threads import Workers
 
@@ -71,6 +71,22 @@ def test_merging_joins_the_halves_of_a_topic():
     by_document = 60 * np.hstack([shares[:, :2] * halves, shares[:, 2:], shares[:, :2] * (1 - halves)])
     by_word = topics[[0, 1, 2, 3, 0, 1]].T * by_document.sum(axis=0)
     assert merged_groups(by_document, by_word, 4, 0, Workers()).argmax(axis=1).tolist() == [0, 1, 2, 3, 0, 1]
+
+
+def test_topics_are_copies_if_they_share_their_words_or_their_documents():
+    apart, shared = np.eye(3), np.array([[4.0, 1, 0], [8, 2, 0], [0, 0, 5]])
+    assert not has_copies(apart, apart, Workers())
+    assert has_copies(apart, shared, Workers())
+    assert has_copies(shared, apart, Workers())
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_none_of_many_distinct_topics_is_left_joined_to_another(seed):
+    rng, k = np.random.default_rng(seed), 42
+    topics = rng.dirichlet(np.full(1000, 0.05), k)
+    found = estimate(job_of(rng.multinomial(60, np.tile(topics, (60, 1))).astype(np.float32), k))
+    overlaps = np.sqrt(topics) @ np.sqrt(found.word_probabilities())
+    assert overlaps.max(axis=1).min() > 0.9
 
 
 def test_merging_keeps_seeded_topics_apart():
