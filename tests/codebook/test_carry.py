@@ -136,13 +136,13 @@ def test_other_documents_under_the_same_ids_are_matched_by_words(run, without_st
 
 
 def test_text_that_leaves_the_data_leaves_the_log(run):
-    secret = [{"id": f"zqx{number}", "text": "zqxname zqxstreet zqxtown"} for number in range(9)]
+    secret = [{"id": f"zqxjv{number}", "text": "zqxjvname zqxjvstreet zqxjvtown"} for number in range(9)]
     run = fitted(run.folder.parent, ROWS + secret, models=[{"backend": "kmeans", "k": 4}])
     run.name("kmeans", 3, "Private")
-    run.assign("kmeans", "zqx0", 0)
-    assert "zqxname" in (run.folder / "edits.json").read_text()
+    run.assign("kmeans", "zqxjv0", 0)
+    assert "zqxjvname" in (run.folder / "edits.json").read_text()
     run = fitted(run.folder.parent, models=THREE)
-    assert b"zqx" not in everything_in(run.folder)
+    assert b"zqxjv" not in everything_in(run.folder)
     assert len(run.carry("kmeans").left) == 2
 
 

@@ -221,16 +221,16 @@ def test_an_export_has_no_phrase_of_one_document(run):
 
 
 def test_added_documents_keep_the_names_to_carry_and_a_removed_one_takes_them(run):
-    label(run, lambda _: Label("Zqx name", "Zqx description."))
+    label(run, lambda _: Label("Zqxjv name", "Zqxjv description."))
     run.name("kmeans", 2, "Mine")
     run.validate("kmeans", refit=False)
     more = fitted(run.folder.parent, planted_rows() + planted_rows(63, 1)[60:], **CONFIG)
     more.name("kmeans", 1, "Later")
     assert "is named “Later”" in more.carry("kmeans").left[0]
-    assert names(more) == {0: "Zqx name", 1: "Later", 2: "Mine"}
+    assert names(more) == {0: "Zqxjv name", 1: "Later", 2: "Mine"}
     assert list(Topics.of(more.results, more.results.sweep()).proposals) == [0]
     write_outputs(fitted(run.folder.parent, planted_rows()[1:], **CONFIG).results)
-    assert b"zqx" not in everything_in(run.folder).lower()
+    assert b"zqxjv" not in everything_in(run.folder).lower()
     log = open_run(run.folder).log
     assert [(line.change.name, line.carried) for line in log] == [
         ("Mine", None),

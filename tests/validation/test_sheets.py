@@ -225,7 +225,7 @@ def test_the_command_puts_results_in_every_output_and_no_text_in_the_export(
     monkeypatch.setattr("topictk.export.build.sweep_figures", lambda *_: {})
     (tmp_path / "back").mkdir()
     for blank in blanks:
-        saved(tmp_path / "back" / blank.name, simulated_rows(blank, "Simulated Zqx"))
+        saved(tmp_path / "back" / blank.name, simulated_rows(blank, "Simulated Zqxjv"))
     assert "model precision" in cli("validate", run.folder, "lda", tmp_path / "back").out
     assert table(run.folder / "lda" / "validation.csv")[0]["estimate"] == "1.0"
     assert "What the coders found" in (run.folder / "report.html").read_text("utf-8")
@@ -233,7 +233,7 @@ def test_the_command_puts_results_in_every_output_and_no_text_in_the_export(
     exported = everything_in(run.folder / "export")
     assert b"lda/tables/validation-topics.tex" in exported
     assert b"coder 1" in exported
-    assert b"Zqx" not in exported
+    assert b"Zqxjv" not in exported
     assert cells(blanks[2])[-1][1].encode() not in exported
 
 
