@@ -74,7 +74,8 @@ def race(bench: Bench) -> Iterator[Table]:
         f"left out, at k = {_K}. Their counts take {8 * counts.nnz / 1e6:,.0f} MB, and each of {_WORKERS} "
         f"worker processes on this machine is limited to {_LIMIT / 1e6:,.0f} MB. One is killed in the middle "
         "of LDA's first pass over all the blocks, and Dask starts another. A cluster's peak is its largest "
-        "worker's, as Dask samples it, and the others count the pages of memory-mapped files. "
+        "surviving worker's over all three fits, as Dask samples it, and leaves out the client. The others "
+        "count the pages of memory-mapped files. "
         f"Perplexity is of held-out documents, and the others are of {_JUDGED_ROWS:,} of the fitted ones.",
         [
             "Backend",

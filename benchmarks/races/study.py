@@ -55,7 +55,7 @@ def _measure(source: Path, data: Path, folder: Path) -> dict[str, float]:
 
     command = ("run", data, "--threads", 2, "--output", folder)
     figures = {"`topictk run`": seconds(*command), "The same again, with nothing to do": seconds(*command)}
-    figures["The run folder, in MB"] = sum(file.stat().st_size for file in folder.rglob("*")) / 1e6
+    figures["The run folder, in MB"] = sum(f.stat().st_size for f in folder.rglob("*") if f.is_file()) / 1e6
     figures["Models"] = len(json.loads((folder / "run.json").read_bytes())["models"])
     figures["`topictk export`"] = seconds("export", folder)
     figures["Exported files"] = sum(file.is_file() for file in (folder / "export").rglob("*"))

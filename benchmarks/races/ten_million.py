@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 import yaml
 
-from benchmarks import ours
 from benchmarks.bench import Bench
 from benchmarks.corpora import Dataset
 from benchmarks.table import Cell, Table
@@ -25,7 +24,6 @@ _WITH_NEW_WORD = 0.1
 def race(bench: Bench) -> Iterator[Table]:
     sizes = (bench.limit, 10 * bench.limit) if bench.limit else (1_000_000, 10_000_000)
     sources = list(dict.fromkeys([bench.main, bench.large]))
-    bench.once(ours.warm_up_command, bench)
     rows: list[list[Cell]] = []
     walls = []
     for size in sizes:
@@ -34,6 +32,9 @@ def race(bench: Bench) -> Iterator[Table]:
         config = folder / "experiment.yaml"
         config.write_text(yaml.safe_dump({"corpus": {"path": str(data), "label": "label"}}))
         arguments = ["-m", "topictk", "run", config, "--threads", 2, "--output", folder / "run"]
+        if not walls:
+            python_seconds(arguments)  # It compiles the kernels.
+            shutil.rmtree(folder / "run")
         (wall, cpu), peak = isolated(_wall_and_cpu, arguments)
         walls.append(wall)
         rows.append([size, data.stat().st_size / 1e9, wall, wall / walls[0], cpu / wall, peak])

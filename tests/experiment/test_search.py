@@ -63,6 +63,14 @@ def test_a_coarse_search_finds_the_planted_k_with_fewer_fits(tmp_path, monkeypat
     assert sweep.rule.net_replication[topics] == pytest.approx(0.75 * topics)
 
 
+def test_a_coarse_search_of_few_distinct_texts_tries_what_they_allow(tmp_path, monkeypatch):
+    monkeypatch.setattr(plan, "_COARSE_FROM", 0)
+    (tmp_path / "texts.csv").write_text("text\n" + "ship sail\nplough barn\nviolin flute\n" * 9)
+    config = {"corpus": {"path": str(tmp_path / "texts.csv")}, "models": ["kmeans"], "scores": []}
+    run = topictk.run(config, output=tmp_path / "run", progress=False)
+    assert list(run.results.sweep().keys) == [2, 3]
+
+
 def test_a_gap_is_entered_from_a_sharp_neighbour_of_the_peak():
     # Of 9 topics, 8 joins two, and 12 cuts up three.
     levels = {8: Replicated([1.0] * 5 + [0.5] * 3), 12: Replicated([1.0] * 6 + [0.7] * 3 + [0.0] * 3)}

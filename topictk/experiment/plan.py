@@ -148,7 +148,7 @@ def _feasible_ks(spec: ModelSpec, fitter: Fitter, searches: bool) -> tuple[tuple
     wanted = (FOUND_K,) if fitter.finds_k else spec.ks or default_ks(fitter.corpus, searches)
     distinct = fitter.vectors.distinct(fitter.corpus.active, max(wanted))
     ks = tuple(k for k in wanted if k <= distinct)
-    if not ks and spec.ks is None:
+    if not ks and spec.ks is None and not (ks := tuple(range(2, distinct + 1))):
         raise InputError("There is only one distinct document, and finding topics takes two or more.")
     if not ks:
         raise InputError(

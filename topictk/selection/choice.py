@@ -309,7 +309,8 @@ def by_replication(levels: dict[int, Replicated], k: int) -> str:
         f"separate halves of the documents are fitted (replication {level.mean:.2f} on average)"
     )
     if k < max(near_peak(levels)):
-        return f"{sentence}. They are clear-cut, and a larger k adds little to them."
+        subject = "They" if level.clear_cut else "Most"
+        return f"{sentence}. {subject} are clear-cut, and a larger k adds little to them."
     return sentence + (", and more topics add mostly ones that are not." if k < max(levels) else ".")
 
 

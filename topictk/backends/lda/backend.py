@@ -15,7 +15,7 @@ class Lda(Backend[LdaParams]):
     name = "lda"
     title = "latent Dirichlet allocation"
     params = LdaParams
-    version = "2"
+    version = "3"
     features = "counts"
     accepts = ("counts", "binary")
     references = (

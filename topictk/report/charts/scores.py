@@ -35,9 +35,9 @@ def levels(rule: Rule, sweep: Sweep) -> Figure:
     rows += [row | {"part": "zero", "value": 0} for row in rows if row["part"] == "chosen"]
     caption = (
         f"The detailed k is the largest whose net replication is above 0 and within {ALLOWANCE:g} of the "
-        "highest, unless it only divides clear-cut topics. The broad k has the most support, and serves for "
-        "both levels if no larger k qualifies. The dashed lines are the run's choices, the large dots its "
-        "shortlist, and a band is the range over seeds."
+        "highest, unless it only divides mostly clear-cut topics. The broad k has the most support, and "
+        "serves for both levels if no larger k qualifies. The dashed lines are the run's choices, the large "
+        "dots its shortlist, and a band is the range over seeds."
     )
     return Figure("The two levels", caption, _curve(zero=True), rows, 330, 190, panels=True)
 

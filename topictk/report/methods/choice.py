@@ -28,7 +28,7 @@ def _search(study: Study, rule: Rule) -> Iterator[str]:
     if rule.searched and rule.net_replication:
         yield (
             "The range of k was not fixed in advance: a search fitted each k from one seed, and added values "
-            "where the replication of the topics called for them."
+            "where the support, replication and reliability of those fits called for them."
         )
     if rule.sample:
         yield (
@@ -89,7 +89,7 @@ def _rule_for_detail(k: int, net: dict[int, float]) -> str:
         "That rule fits two separate halves of the documents, scores each topic by how closely both find it "
         "(r), and takes the largest k whose net replication, the sum of r² − 0.25 over its topics, is "
         f"positive and within {ALLOWANCE:g} of the highest ({found}), unless that k only divides "
-        "clear-cut topics."
+        "mostly clear-cut topics."
     )
 
 
