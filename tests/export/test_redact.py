@@ -1,9 +1,10 @@
+import numpy as np
 import pytest
 
 import topictk
 from tests.report.made import labelled, results_of
 from tests.support import planted_rows, write_rows
-from topictk.export.holders import Holders
+from topictk.export.holders import Holders, words_of
 from topictk.export.redact import Redactor
 from topictk.report.local_paths import without_folders, without_paths
 
@@ -152,3 +153,9 @@ def test_a_text_column_is_text_in_every_other_role(tmp_path):
     redactor = Redactor(results_of(corpus, {}), with_text=False)
     assert redactor.ids(corpus.ids) == [str(number) for number in range(1, 13)]
     assert redactor.settings({"where": where}) == {"where": {"TITLE": ["[withheld]"], "theme": ["sea"]}}
+
+
+def test_plain_text_has_the_words_that_it_would_have_beside_an_accent():
+    text = "".join(map(chr, np.random.default_rng(0).integers(128, size=5000)))
+    assert [*words_of(text), "é"] == words_of(f"{text} É")
+    assert words_of("Don't_stop, R2-D2!") == ["don", "t", "stop", "r2", "d2"]

@@ -20,10 +20,13 @@ SEVERAL = 2
 # Where a script has no spaces, a word is a run of characters, and is looked for like a phrase.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[^\W_{_UNSPACED}]+|[{_UNSPACED}]")
+_ASCII_WORDS = "".join(chr(code).lower() if chr(code).isalnum() else " " for code in range(128))
 
 
 def words_of(text: str) -> list[str]:
     """With no regard to case or punctuation, and apart from the run's tokenizer, which drops words."""
+    if text.isascii():  # The same words, in a quarter of the time.
+        return text.translate(_ASCII_WORDS).split()
     return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
 
 

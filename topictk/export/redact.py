@@ -218,7 +218,7 @@ class Redactor:
     def _is_excerpt(self, run: str) -> bool:
         words = words_of(run)
         worded = sum(not word.isdigit() for word in words) >= _EXCERPT_WORDS - 1
-        return worded and self.holders.count(run) == 1 and f" {' '.join(words)} " not in _own_text()
+        return worded and f" {' '.join(words)} " not in _own_text() and self.holders.count(run) == 1
 
     def _is_text(self, id: str, document: int) -> bool:
         if _NUMBER.fullmatch(id):
