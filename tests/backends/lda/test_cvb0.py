@@ -74,10 +74,11 @@ def test_merging_joins_the_halves_of_a_topic():
 
 
 def test_topics_are_copies_if_they_share_their_words_or_their_documents():
-    apart, shared = np.eye(3), np.array([[4.0, 1, 0], [8, 2, 0], [0, 0, 5]])
+    apart, shared = np.eye(4), np.array([[4.0, 1, 0, 0], [8, 2, 0, 0], [0, 0, 5, 1]])
     assert not has_copies(apart, apart, Workers())
     assert has_copies(apart, shared, Workers())
     assert has_copies(shared, apart, Workers())
+    assert not has_copies(shared[:, :3], apart[:, :3], Workers())
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -40,9 +40,9 @@ def merged_groups(by_document: Floats, by_word: Floats, k: int, apart: int, work
 
 
 def has_copies(by_document: Floats, by_word: Floats, workers: Workers) -> bool:
-    """Whether some two topics have nearly the same words, or nearly the same documents."""
+    """Whether several pairs of topics have nearly the same words or documents. One pair may be chance."""
     unlike = _unlike(np.array([_root_products(table, workers) for table in (by_word, by_document)]))
-    return bool(unlike[np.triu_indices(len(unlike), 1)].min() < _ALIKE)
+    return bool(np.count_nonzero(unlike[np.triu_indices(len(unlike), 1)] < _ALIKE) > 1)
 
 
 def summed(table: Floats, groups: Array, workers: Workers) -> Floats:
