@@ -85,10 +85,13 @@ def test_threads_change_no_bit(variant, monkeypatch):
 
 
 def test_seeds_disagree_where_there_is_nothing_to_find():
-    corpus = corpus_of(np.random.default_rng(0).poisson(0.3, (300, 100)))
-    first, second = (topictk.fit(corpus, "lda", k=4, seed=seed, alpha=0.1).labels for seed in (0, 1))
-    table = np.histogram2d(first, second, bins=4)[0]
-    assert table.max(axis=1).sum() < 0.7 * len(first)
+    # One pair of seeds in five agrees by chance, and which does depends on the processor's rounding.
+    agreement = []
+    for draw in range(30):
+        corpus = corpus_of(np.random.default_rng(draw).poisson(0.3, (300, 100)))
+        first, second = (topictk.fit(corpus, "lda", k=4, seed=seed, alpha=0.1).labels for seed in (0, 1))
+        agreement.append(np.histogram2d(first, second, bins=4)[0].max(axis=1).sum() / len(first))
+    assert np.mean(agreement) < 0.7
 
 
 def test_says_when_it_did_not_converge():
