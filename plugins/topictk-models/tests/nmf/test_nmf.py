@@ -61,3 +61,14 @@ def test_an_exact_product_leaves_no_residual():
     rng = np.random.default_rng(0)
     counts = rng.integers(0, 4, (40, 3)) @ rng.integers(0, 3, (3, 25))
     assert fit(counts, 3, tolerance=1e-5).record.info["residual"] < 2e-3
+
+
+@pytest.mark.parametrize("loss", ["squared", "kl"])
+def test_every_topic_has_words_where_fewer_would_explain_the_matrix(loss):
+    rng = np.random.default_rng(0)
+    for _ in range(60):
+        weights = np.vstack([np.diag(rng.integers(1, 4, 2)), [[1, 1]], rng.integers(0, 3, (2, 2))])
+        counts = weights @ np.array([[1, 0, 1], [0, 1, 0]])
+        model = topictk.fit(topictk.Corpus.from_counts(counts), "nmf", 3, loss=loss)
+        assert model.topic_word.sum(axis=1) == pytest.approx(1, abs=1e-5)
+        assert model.doc_topic.sum(axis=1) == pytest.approx(counts.any(axis=1).astype(float), abs=1e-5)

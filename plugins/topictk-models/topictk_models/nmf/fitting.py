@@ -19,6 +19,9 @@ _WARM_UP_PASSES = 10
 def fit(task: Task[NmfParams]) -> Fit:
     params, documents = task.params, Rows(task.matrix, task.workers)
     topics, passes, converged = _settle(_passes(task, documents), task)
+    # Where fewer topics explain the matrix exactly, rounding decides whether a spare one keeps any word.
+    if (spare := ~topics.any(axis=1)).any():
+        topics[spare] = shares_of(np.asarray(task.matrix.sum(axis=0)))
     info: dict[str, object] = {"passes": passes, "converged": converged}
     if params.loss == "kl":
         shares = documents.fold_in(topics, divergence.FLOOR)
