@@ -25,7 +25,7 @@ def race(bench: Bench) -> Iterator[Table]:
     sizes = (bench.limit, 10 * bench.limit) if bench.limit else (1_000_000, 10_000_000)
     sources = list(dict.fromkeys([bench.main, bench.large]))
     rows: list[list[Cell]] = []
-    walls = []
+    walls: list[float] = []
     for size in sizes:
         folder = bench.folder()
         data = write_short(sources, size, folder / "data.jsonl")
