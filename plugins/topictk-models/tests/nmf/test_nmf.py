@@ -3,6 +3,7 @@ import pytest
 from scipy.optimize import linear_sum_assignment, nnls
 from scipy.special import kl_div
 from sklearn.decomposition import NMF
+from topictk_models.nmf import fitting
 
 import topictk
 
@@ -72,3 +73,11 @@ def test_every_topic_has_words_where_fewer_would_explain_the_matrix(loss):
         model = topictk.fit(topictk.Corpus.from_counts(counts), "nmf", 3, loss=loss)
         assert model.topic_word.sum(axis=1) == pytest.approx(1, abs=1e-5)
         assert model.doc_topic.sum(axis=1) == pytest.approx(counts.any(axis=1).astype(float), abs=1e-5)
+
+
+@pytest.mark.parametrize("loss", ["squared", "kl"])
+def test_a_topic_that_lost_every_word_gets_those_of_the_corpus(loss, monkeypatch):
+    topics = np.array([[0.5, 0, 0.5], [0, 1, 0], [0, 0, 0]], np.float32)
+    monkeypatch.setattr(fitting, "_settle", lambda passes, task: (topics, 1, True))
+    model = fit(np.array([[1, 0, 1], [0, 1, 0], [1, 1, 1], [0, 4, 0]]), 3, loss=loss)
+    assert np.abs(model.topic_word - [0.2, 0.6, 0.2]).max(axis=1).min() < 1e-6
