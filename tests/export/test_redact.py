@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import topictk
 from tests.report.made import labelled, results_of
 from tests.support import planted_rows, write_rows
+from topictk.export.allowed import shareable
 from topictk.export.holders import Holders, words_of
 from topictk.export.redact import Redactor
 from topictk.report.local_paths import without_folders, without_paths
@@ -103,6 +106,24 @@ def test_a_stem_is_not_shown_by_a_form_that_one_document_holds():
 )
 def test_a_sentence_keeps_its_own_words_and_loses_a_documents(redactor, written, shared):
     assert redactor.sentence(written) == (shared or written)
+
+
+@pytest.mark.parametrize(
+    ("config", "shared"),
+    [({}, None), ({"prompt": ["Say:\nTime each fit was"]}, "It moves one point at a [withheld] the best.")],
+    ids=["by chance", "from the config"],
+)
+def test_a_method_loses_an_excerpt_only_if_the_config_has_it(config, shared):
+    written = "It moves one point at a time. Each fit was the best."
+    texts = ["Last time each fit was poor", "Each time a fit", "A poor fit was last"]
+    corpus = topictk.Corpus.from_texts(texts, min_df=1, max_df=1.0, language="en")
+    results = results_of(corpus, {"m": [labelled(corpus, [0, 0, 1])]})
+    sweep = results.sweep()
+    sweep = replace(
+        sweep, about=replace(sweep.about, variant=written), choice=replace(sweep.choice, reason=written)
+    )
+    sweep = shareable(replace(results, sweeps={"m": sweep}, config=config), with_text=False).sweep()
+    assert sweep.about.variant == sweep.choice.reason == (shared or written)
 
 
 def test_a_label_loses_only_its_rare_parts(redactor):

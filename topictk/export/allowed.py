@@ -64,6 +64,11 @@ def sentences(redactor: Redactor, value: Any) -> Any:
     return _each(redactor, value, redactor.sentence)
 
 
+def method_text(redactor: Redactor, value: str) -> str:
+    """What topictk or a plugin wrote from settings and scores alone."""
+    return redactor.sentence(value, saw_documents=False)
+
+
 def words(redactor: Redactor, value: Any) -> Any:
     """Words and phrases from the documents, such as labels."""
     return _each(redactor, value, redactor.words)
@@ -316,9 +321,9 @@ FIELDS: dict[type, dict[str, Way]] = {
         "about_features": _about_features,
     },
     Method: _listed(plain, "backend features") | _listed(Redactor.settings, "params feature_params"),
-    About: _listed(plain, "summary version references higher_is_better title") | {"variant": sentences},
+    About: _listed(plain, "summary version references higher_is_better title") | {"variant": method_text},
     ScoreRow: _listed(plain, "k seed score value per_topic"),
-    Choice: _listed(plain, "k shortlist broad_k doubts") | {"reason": sentences},
+    Choice: _listed(plain, "k shortlist broad_k doubts") | {"reason": method_text},
     Doubts: _listed(plain, "undefined no_structure close at_edge unreplicated unstable"),
     Rule: _listed(plain, "score at_least at_most support factors net_replication searched sample"),
     CorpusRecord: {

@@ -69,8 +69,11 @@ class Redactor:
         count = self.holders.count(phrase)
         return count == 1 or (count == 0 and not self._shared_words.issuperset(words_of(phrase)))
 
-    def sentence(self, text: str) -> str:
-        """What topictk or a plugin wrote, which may quote a document, or a cell of any other column."""
+    def sentence(self, text: str, *, saw_documents: bool = True) -> str:
+        """What topictk or a plugin wrote, which may quote a document, or a cell of any other column.
+
+        A writer that saw no document can take an excerpt only from the config. Any other match is chance.
+        """
         text = self.without_paths(text)
         if self.with_text:
             return text
@@ -79,7 +82,7 @@ class Redactor:
         # A plugin may copy an excerpt without quotation marks.
         for start in range(len(pieces) - _EXCERPT_WORDS + 1):
             run = " ".join(pieces[start : start + _EXCERPT_WORDS])
-            if self._is_excerpt(run):
+            if self._is_excerpt(run) and (saw_documents or " ".join(words_of(run)) in self._config_text):
                 rare[start : start + _EXCERPT_WORDS] = [True] * _EXCERPT_WORDS
         runs = groupby(zip(rare, pieces, strict=True), lambda pair: pair[0])
         return " ".join(WITHHELD if hidden else " ".join(piece for _, piece in run) for hidden, run in runs)
@@ -185,6 +188,10 @@ class Redactor:
         return dict(zip(self.results.corpus.vocabulary, self.holders.rare_terms.tolist(), strict=True))
 
     @cached_property
+    def _config_text(self) -> str:
+        return " ".join(_words_in(self.results.config))
+
+    @cached_property
     def _shared_words(self) -> set[str]:
         return {word for term, rare in self._terms.items() if not rare for word in words_of(term)}
 
@@ -244,6 +251,13 @@ def _paths_in(value: Any, key: str = "") -> Iterator[str]:
             yield from _paths_in(item, key)
     elif isinstance(value, str) and (key in _FILE_KEYS or key.endswith(_WORD_KEYS)):
         yield value
+
+
+def _words_in(value: Any) -> list[str]:
+    if isinstance(value, dict | list | tuple):
+        parts = value.items() if isinstance(value, dict) else value
+        return [word for part in parts for word in _words_in(part)]
+    return words_of(str(value))
 
 
 def _is_own(text: str, most: int | None = None) -> bool:
