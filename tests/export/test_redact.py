@@ -126,6 +126,11 @@ def test_a_method_loses_an_excerpt_only_if_the_config_has_it(config, shared):
     assert sweep.about.variant == sweep.choice.reason == (shared or written)
 
 
+def test_a_method_that_repeats_a_file_loses_its_excerpt(redactor):
+    written = "It began from: a late bus and"
+    assert redactor.sentence(written, saw_documents=False) == "It began from: [withheld]"
+
+
 def test_a_label_loses_only_its_rare_parts(redactor):
     assert redactor.words("zorblatt, bus, rude driver, trees") == "bus, trees"
     assert redactor.words("late bus") == "[withheld]"

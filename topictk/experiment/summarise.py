@@ -72,8 +72,8 @@ def _from_sample(sweep: Sweep, searched: Sweep, whole: tuple[int, ...], rows: in
     """Only the fits of the whole corpus can be read. The sample's scores stay, as they chose k."""
     assert searched.rule is not None
     reason = (
-        f"{searched.choice.reason} These figures are of fits to a random sample of {rows:,} texts, in which "
-        "k was sought. The topics shown are fitted to all the texts, so their own figures differ a little."
+        f"{searched.choice.reason} The search was made in a random sample of {rows:,} texts. The topics "
+        "shown were then fitted to all the texts, so their scores can differ from those that chose k."
     )
     return replace(
         sweep,

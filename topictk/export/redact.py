@@ -72,17 +72,18 @@ class Redactor:
     def sentence(self, text: str, *, saw_documents: bool = True) -> str:
         """What topictk or a plugin wrote, which may quote a document, or a cell of any other column.
 
-        A writer that saw no document can take an excerpt only from the config. Any other match is chance.
+        If its writer saw no document and kept to its own words, an excerpt that the config lacks is chance.
         """
         text = self.without_paths(text)
         if self.with_text:
             return text
         pieces = _QUOTED.sub(self._quotation, text).split(" ")
         rare = list(map(self._has_rare_word, pieces))
+        may_quote = saw_documents or not _is_own(text)
         # A plugin may copy an excerpt without quotation marks.
         for start in range(len(pieces) - _EXCERPT_WORDS + 1):
             run = " ".join(pieces[start : start + _EXCERPT_WORDS])
-            if self._is_excerpt(run) and (saw_documents or " ".join(words_of(run)) in self._config_text):
+            if self._is_excerpt(run) and (may_quote or " ".join(words_of(run)) in self._config_text):
                 rare[start : start + _EXCERPT_WORDS] = [True] * _EXCERPT_WORDS
         runs = groupby(zip(rare, pieces, strict=True), lambda pair: pair[0])
         return " ".join(WITHHELD if hidden else " ".join(piece for _, piece in run) for hidden, run in runs)
