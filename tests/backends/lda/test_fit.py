@@ -1,4 +1,5 @@
 import tracemalloc
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ from scipy.special import softmax
 
 import topictk
 from tests.backends.lda.planted import corpus_of, match, plant, worst_cosine
-from topictk.backends.lda import grid, params
+from topictk.backends.lda import cvb0, grid, params
 from topictk.backends.lda.backend import Lda
 from topictk.backends.lda.fold_in import fold_in
 from topictk.core.backend import Size
@@ -82,6 +83,19 @@ def test_threads_change_no_bit(variant, monkeypatch):
     assert np.array_equal(one.topic_word, three.topic_word)
     assert np.array_equal(one.doc_topic, three.doc_topic)
     assert worst_cosine(one, topics) > 0.98
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_start_in_a_sample_finds_topics_of_unequal_size_on_any_threads(seed, monkeypatch):
+    monkeypatch.setattr(cvb0, "_COSTLY_PASS", 0)
+    monkeypatch.setattr(grid, "_CELL_WORK", 20_000)
+    corpus, topics, _ = plant(8, 2000, alpha=list(0.3 / np.arange(1, 9)), seed=seed)
+    with mock.patch.object(cvb0, "_rough_topics", wraps=cvb0._rough_topics) as sampled:
+        one, three = (topictk.fit(corpus, "lda", k=8, seed=seed, threads=threads) for threads in (1, 3))
+    assert sampled.call_count == 2
+    assert worst_cosine(one, topics) > 0.98
+    assert np.array_equal(one.topic_word, three.topic_word)
+    assert one.record.info["converged"]
 
 
 def test_seeds_disagree_where_there_is_nothing_to_find():

@@ -15,7 +15,7 @@ class Lda(Backend[LdaParams]):
     name = "lda"
     title = "latent Dirichlet allocation"
     params = LdaParams
-    version = "3"
+    version = "4"
     features = "counts"
     accepts = ("counts", "binary")
     references = (

@@ -29,6 +29,11 @@ _EXPLORING_PASSES = 5, 50
 _SECOND_LOOK = 12
 # Work, in pairs x topics x passes, that takes a fraction of a second.
 _CHEAP = 2e8
+# From this many pairs x topics, topics first form in a sample, if it has enough documents for each.
+_COSTLY_PASS = 1e7
+_SAMPLE_ONE_IN, _SAMPLE_PER_TOPIC, _SAMPLE_PASSES = 8, 8, 16
+# Such a fit is nearer its end, so its tolerances are those of one that has made this many more passes.
+_HEAD_START = 32
 _FIRST_ALPHA = 0.1
 # The weight of earlier documents while a batch is fitted. At 1 they would hold the topics still.
 _ANCHOR = 0.25
@@ -72,7 +77,7 @@ class Responsibilities:
         self.tables.sweep(self._diagonals, visit, self._job.workers)
         self.passes += 1
         self.work += self._job.matrix.nnz * padded(self.tables.k)
-        # The number of passes isn't known ahead, and is usually about 25.
+        # The number of passes isn't known ahead, and is usually 15 to 30.
         self._job.progress(1 - 0.92**self.passes)
 
     def relax(self, last_pass: int, most_excluded: float = 1.0) -> Iterator[float]:
@@ -134,22 +139,52 @@ def extend(earlier: Estimate, job: Job) -> Estimate:
 
 
 def _explore(state: Responsibilities, job: Job) -> None:
-    """Let topics form from noise, while nothing can hold a word in the first topic that it met.
+    """Let topics form, while nothing can hold a word in the first topic that it met.
 
     So the priors are broad, and a pair is judged without any of its own tokens, not just without one.
     """
+    if _starts_in_sample(job):
+        state.work += _HEAD_START * job.matrix.nnz * explored_topics(job.k)
+        state.start(*_first_counts(job, _rough_topics(job)))
+    else:
+        state.start(*_first_counts(job))
+
+    least, most = _EXPLORING_PASSES
+    for moved in state.relax(min(most, job.params.max_passes // 2), most_excluded=np.inf):
+        # The less the fit has cost so far, the smaller the change that is worth another pass.
+        if state.passes >= least and moved < np.clip(state.work / 8e9, 0.012, 0.08):
+            break
+
+
+def _first_counts(job: Job, by_word: Floats | None = None) -> tuple[Floats, Floats, Priors]:
+    """Noise, unless counts by word are given, and broad priors."""
     topics = explored_topics(job.k)
     lengths, frequencies = (np.asarray(job.matrix.sum(axis), np.float32).ravel() for axis in (1, 0))
     # Much broader, and the priors would outweigh the data and leave all topics alike.
     alpha = min(0.5, min(6, float(lengths.mean())) / topics)
     beta = float(np.clip(0.1 * frequencies.mean() / topics, 0.01, 0.25))
-    state.start(*_noise(lengths, frequencies, topics, job.rng), Priors(np.full(topics, alpha), beta))
+    if by_word is None:
+        by_word = _noise(frequencies, topics, job.rng)
+    return _even(lengths, topics), by_word, Priors(np.full(topics, alpha), beta)
 
-    least, most = _EXPLORING_PASSES
-    for moved in state.relax(min(most, job.params.max_passes // 2), most_excluded=np.inf):
-        # The less the fit has cost so far, the smaller the change that is worth another pass.
-        if state.passes >= least and moved < np.clip(state.work / 8e9, 0.012, 0.05):
-            break
+
+def _starts_in_sample(job: Job) -> bool:
+    topics, seeded = explored_topics(job.k), job.prior_counts.shape[1] > 0
+    enough = job.matrix.shape[0] >= _SAMPLE_ONE_IN * _SAMPLE_PER_TOPIC * topics
+    return enough and not seeded and job.matrix.nnz * topics >= _COSTLY_PASS
+
+
+def _rough_topics(job: Job) -> Floats:
+    """Counts by word from a sample, where topics take no more passes to form than in the whole."""
+    rows = job.matrix.shape[0]
+    drawn = np.sort(job.rng.choice(rows, rows // _SAMPLE_ONE_IN, replace=False))
+    job = replace(job.stage(0, 0), matrix=job.matrix[drawn])
+    state = Responsibilities(job, explored_topics(job.k))
+    state.start(*_first_counts(job))
+    while state.passes < _SAMPLE_PASSES:
+        state.sweep(_RELAXATION, most_excluded=np.inf)
+    # At half the whole corpus's weight, so that its first pass can correct them.
+    return state.tables.word_counts() * np.float32(_SAMPLE_ONE_IN / 2)
 
 
 def _look_again(
@@ -167,8 +202,8 @@ def _look_again(
 
 def _with_new(by_document: Floats, by_word: Floats, spare: int, job: Job) -> tuple[Floats, Floats]:
     """Topics of noise grow from what the others explain badly, such as small themes."""
-    noise = _noise(by_document.sum(axis=1), by_word.sum(axis=1), spare, job.rng)
-    return np.hstack([by_document, noise[0]]), np.hstack([by_word, noise[1]])
+    even, noise = _even(by_document.sum(axis=1), spare), _noise(by_word.sum(axis=1), spare, job.rng)
+    return np.hstack([by_document, even]), np.hstack([by_word, noise])
 
 
 def _with_halved(by_document: Floats, by_word: Floats, spare: int, job: Job) -> tuple[Floats, Floats]:
@@ -197,13 +232,16 @@ def _settle(state: Responsibilities, job: Job, learner: PriorLearner | None) -> 
     return converged
 
 
-def _noise(
-    lengths: Floats, frequencies: Floats, topics: int, rng: np.random.Generator
-) -> tuple[Floats, Floats]:
-    """Counts by document and by word for new topics: random, and so few that real ones soon outweigh them."""
+def _noise(frequencies: Floats, topics: int, rng: np.random.Generator) -> Floats:
+    """Counts by word for new topics: random, and so few that real ones soon outweigh them."""
     by_word = rng.standard_exponential((len(frequencies), topics), np.float32)
     by_word *= frequencies[:, None] * (_NOISE / topics)
-    return np.broadcast_to(lengths[:, None] * (_NOISE / topics), (len(lengths), topics)), by_word
+    return by_word
+
+
+def _even(lengths: Floats, topics: int) -> Floats:
+    """Counts by document to go with `_noise`."""
+    return np.broadcast_to(lengths[:, None] * (_NOISE / topics), (len(lengths), topics))
 
 
 def _merged(tables: Tables, job: Job) -> tuple[Floats, Floats, Priors]:

@@ -43,7 +43,8 @@ def diagonals(matrix: Sparse, topics: int, workers: Workers) -> list[list[Cell]]
 
     def cut_band(band: int) -> list[Cell]:
         offsets, words, counts = rows_of(matrix, edges[band], edges[band + 1])
-        steps = -(-np.bincount(word_ranges[words], minlength=side) // STREAMS)
+        _count(words, word_ranges, pairs := np.zeros(side, np.int64))
+        steps = -(-pairs // STREAMS)
         bounds = np.concatenate([[0], np.cumsum(steps)])
         # The filling belongs to its cell too, or two threads would write to one row.
         whole = (
@@ -63,6 +64,12 @@ def rows_of(matrix: Sparse, start: int, stop: int) -> tuple[Array, Array, Array]
     offsets = matrix.indptr[start : stop + 1].astype(np.int64)
     part = slice(offsets[0], offsets[-1])
     return offsets - offsets[0], matrix.indices[part].astype(np.int32), matrix.data[part].astype(np.float32)
+
+
+@kernel
+def _count(words: Array, word_ranges: Array, pairs: Array) -> None:
+    for word in words:
+        pairs[word_ranges[word]] += 1
 
 
 @kernel
