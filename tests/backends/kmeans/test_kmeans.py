@@ -219,6 +219,18 @@ def test_parameters_are_read_from_a_configs_strings():
     assert (params.restarts, params.merge, params.tolerance) == (3, False, 0.001)
 
 
+@pytest.mark.parametrize(
+    ("rate", "params", "starts"), [(1.5, {}, 1), (0.2, {}, 2), (1.5, {"merge": False}, 2)], ids=str
+)
+def test_only_many_long_texts_have_a_single_start(rate, params, starts, monkeypatch):
+    monkeypatch.setattr(search, "_RESTART_WORK", 1)
+    rng, truth = np.random.default_rng(0), np.arange(300) % 3
+    rows = csr_matrix(rng.poisson(rate * (np.arange(240) % 3 == truth[:, None])), dtype=np.float32)
+    found = clusters(rows, 3, spherical=True, **params)
+    assert found.restarts == starts
+    assert adjusted_rand_score(truth, found.labels) == 1
+
+
 def test_starts_on_text_stop_early_only_where_they_agree():
     rng, truth = np.random.default_rng(0), np.arange(300) % 3
     clear = csr_matrix(rng.poisson(0.05 + 0.8 * (np.arange(60) % 3 == truth[:, None])), dtype=np.float32)

@@ -12,7 +12,7 @@ class KMeans(Backend[KMeansParams]):
     name = "kmeans"
     title = "k-means"
     params = KMeansParams
-    version = "2"
+    version = "3"
     references = (
         "Hartigan (1975). Clustering algorithms. Wiley.",
         "Dhillon and Modha (2001). Concept decompositions for large sparse text data using clustering. "
@@ -24,7 +24,8 @@ class KMeans(Backend[KMeansParams]):
         form = "spherical (Dhillon and Modha 2001)" if spherical else "Euclidean"
         step = "moved one point at a time" if params.method == "moves" else "reassigned all points at once"
         several, merged = params.restarts != 1, "began with surplus clusters that were then merged"
-        starts = "was the best of several starts" if several else "had one start"
+        most = "up to 10" if params.restarts == "auto" else params.restarts
+        starts = f"was the best of {most} starts" if several else "had one start"
         if surplus(2, params):
             starts += f", {'of which at least one' if several else 'which'} {merged}"
         return f"The clustering was {form} and {step}. Each fit {starts}."

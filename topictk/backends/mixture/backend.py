@@ -24,7 +24,7 @@ class Mixture(Backend[MixtureParams]):
     name = "mixture"
     title = "a mixture model"
     params = MixtureParams
-    version = "3"
+    version = "4"
     features = "counts"
     # It models the words itself.
     feature_defaults = MappingProxyType({"embeddings": {"words": 0}})
