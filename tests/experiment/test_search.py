@@ -71,6 +71,37 @@ def test_a_coarse_search_of_few_distinct_texts_tries_what_they_allow(tmp_path, m
     assert list(run.results.sweep().keys) == [2, 3]
 
 
+def with_net(nets):
+    """Each topic adds r² − ¼."""
+    return {k: Replicated([(net / k + 0.25) ** 0.5] * k) for k, net in nets.items()}
+
+
+@pytest.mark.parametrize(
+    ("nets", "confirmed"),
+    [({20: 6, 30: 9, 40: 5}, True), ({20: 6, 30: 9, 40: 3}, False), ({20: 6, 30: 9}, False)],
+    ids=["it alone keeps 40 out", "20 would too", "nothing is larger"],
+)
+def test_a_peak_gets_more_splits_only_where_they_could_let_a_larger_k_in(nets, confirmed):
+    assert search._keeps_out_larger(30, with_net(nets)) == confirmed
+
+
+@pytest.mark.parametrize(("nets", "halved"), [({12: 3, 20: 6, 30: 7}, []), ({12: 3, 20: 7, 30: 6}, [16])])
+def test_a_k_between_two_with_halves_gets_its_own_only_beside_the_peak(nets, halved):
+    planned = SimpleNamespace(ks=(12, 16, 20, 30), halved=tuple(nets))
+    assert search._coarser(with_net(nets), planned, 12) == halved
+
+
+@pytest.mark.parametrize(
+    ("below", "above", "added"),
+    [(0.92, 0.92, []), (0.8, 0.92, [10]), (0.92, 0.8, [16]), (0.8, 0.8, [10, 16])],
+)
+def test_the_themes_are_narrowed_only_on_a_side_where_support_falls(below, above, added):
+    scores = [ScoreRow(k, 0, "alignment", value) for k, value in {8: below, 12: 1, 20: above}.items()]
+    # Only the leader has its seeds, which is no evidence against its neighbours.
+    scores.append(ScoreRow(12, None, "stability", 0.8))
+    assert search._beside(12, scores, (8, 12, 20), {}) == added
+
+
 def test_a_gap_is_entered_from_a_sharp_neighbour_of_the_peak():
     # Of 9 topics, 8 joins two, and 12 cuts up three.
     levels = {8: Replicated([1.0] * 5 + [0.5] * 3), 12: Replicated([1.0] * 6 + [0.7] * 3 + [0.0] * 3)}

@@ -15,9 +15,9 @@ from topictk.experiment.pending import PendingWork, Step
 from topictk.experiment.plan import LADDER, ModelPlan, planned, with_whole
 from topictk.experiment.summarise import conclude
 from topictk.fitting.fitter import Fitter
-from topictk.selection.choice import curve, shortfalls
+from topictk.selection.choice import curve, shortfalls, support
 from topictk.selection.detail import ALLOWANCE, Replicated, near_peak, peak, replicated
-from topictk.store.results import Point, Sweep
+from topictk.store.results import Point, ScoreRow, Sweep
 
 _MOST_TO_READ = 100
 _SHARP = 0.7
@@ -65,17 +65,16 @@ def _widen(work: PendingWork) -> bool:
         or (_nearer(levels, plan) if exact else [])
         or _within_limits(sweep, plan, broad)
     )
-    support = sweep.rule.support if sweep.rule else {}
+    supported = sweep.rule.support if sweep.rule else {}
     few = [k for k in _FEW if exact and k < plan.ks[-1] and k not in plan.ks]
-    coarse = [*few, *_beside(broad, plan.ks, support, levels if exact else {})]
-    settled = {*(() if coarse else [broad, *_far_fewer(broad, support)]), *(() if detailed else [k])}
+    coarse = [*few, *_beside(broad, sweep.scores, plan.ks, levels if exact else {})]
+    settled = {*(() if coarse else [broad, *_far_fewer(broad, supported)]), *(() if detailed else [k])}
     ks = {*plan.ks, *detailed, *coarse}
     repeated = ks if plan.repeated == plan.ks else {*plan.repeated, *settled}
     # The seeds may yet unseat the broad k, and its halves decide nothing until then.
     judged = settled & {k, *([broad] if settled <= {*plan.repeated} else [])}
     halved = ks if plan.halved == plan.ks else {*plan.halved, *detailed, *judged}
-    # A peak that keeps every larger k out may be one lucky split.
-    lone = {k} if k in settled and k in levels and k == peak(levels) and k < max(levels) else set()
+    lone = {k} if k in settled and _keeps_out_larger(k, levels) else set()
     confirmed = tuple(sorted({*plan.confirmed, *lone}))
     work.plan = planned(replace(plan, confirmed=confirmed), fitter, ks, repeated, halved)
     if work.plan == plan and work.prepared.sample:
@@ -104,12 +103,21 @@ def _further(levels: dict[int, Replicated], last: int, fitter: Fitter) -> list[i
 def _coarser(levels: dict[int, Replicated], plan: ModelPlan, broad: int) -> list[int]:
     """The next k down from the peak for the halves, until the net replication has clearly fallen."""
     best = peak(levels) if levels else 0
+    # One that was added between two with halves is unlikely to beat them both and the peak.
+    triples = zip(plan.ks, plan.ks[1:], plan.ks[2:], strict=False)
+    between = {k for below, k, above in triples if above < best and {below, above} <= {*plan.halved}}
     for k in reversed([k for k in plan.ks if broad <= k < best]):
-        if k not in plan.halved:
+        if k not in plan.halved and k not in between:
             return [k]
         if k in levels and levels[k].net < levels[best].net - ALLOWANCE:
             break
     return []
+
+
+def _keeps_out_larger(k: int, levels: dict[int, Replicated]) -> bool:
+    """Whether k is a peak without which a larger one would be chosen. It may be one lucky split."""
+    others = {other: level for other, level in levels.items() if other != k}
+    return k in levels and k == peak(levels) and max(near_peak(others), default=0) > k
 
 
 def _runs_out(sweep: Sweep, ks: tuple[int, ...], best: int) -> bool:
@@ -150,7 +158,7 @@ def _within_limits(sweep: Sweep, plan: ModelPlan, broad: int) -> list[int]:
 
 
 def _beside(
-    broad: int, ks: tuple[int, ...], support: dict[int, Point], levels: dict[int, Replicated]
+    broad: int, scores: list[ScoreRow], ks: tuple[int, ...], levels: dict[int, Replicated]
 ) -> list[int]:
     """The k halfway to each neighbour of the broad one, unless support is level between them.
 
@@ -159,14 +167,19 @@ def _beside(
     below = max((k for k in ks if k < broad), default=0)
     above = min((k for k in ks if k > broad), default=broad)
     exact = levels and below <= peak(levels) <= above and levels[peak(levels)].mean >= _SHARP
-    if not exact and all(k in support and support[k].value >= _CLOSE for k in (below, above)):
-        return []
+    # Only some values of k have their stability, which would make a level curve look uneven.
+    points = support([row for row in scores if row.score != "stability"], ks).points
+    least = _CLOSE * points[broad].value if broad in points and not exact else math.inf
     rungs = range(2, above) if exact else LADDER
-    gaps = [k for k in rungs if below < k < broad], [k for k in reversed(rungs) if broad < k < above]
-    return [gap[len(gap) // 2] for gap in gaps if gap]
+    gaps = {
+        below: [k for k in rungs if below < k < broad],
+        above: [k for k in rungs[::-1] if broad < k < above],
+    }
+    level = [k for k in gaps if k in points and points[k].value >= least]
+    return [gap[len(gap) // 2] for k, gap in gaps.items() if gap and k not in level]
 
 
-def _far_fewer(broad: int, support: dict[int, Point]) -> list[int]:
+def _far_fewer(broad: int, points: dict[int, Point]) -> list[int]:
     """The best k of at most half the broad one, if it comes close. With its seeds it may prove steadier."""
-    close = [k for k in support if 2 * k <= broad and support[k].value >= _CLOSE]
-    return sorted(close, key=lambda k: -support[k].value)[:1]
+    close = [k for k in points if 2 * k <= broad and points[k].value >= _CLOSE]
+    return sorted(close, key=lambda k: -points[k].value)[:1]
