@@ -28,7 +28,7 @@ from topictk.experiment.unchanged import Stamp
 from topictk.fitting.blocks import ThreadTeam
 from topictk.fitting.guards import is_built_in, plugin_errors
 from topictk.ingest import input_files
-from topictk.numerics.threads import Workers, usable_cores
+from topictk.numerics.threads import Workers, serial_blas, usable_cores
 from topictk.selection.leading import leading
 from topictk.store.about import about_score
 from topictk.store.cache import Cache
@@ -86,8 +86,10 @@ def run_experiment(
             _check_memory(pending)
         for model in models:
             save_features(model, cache)
-        if not cache.reuse("corpus", keys.corpus, load_corpus):
-            write_bundle(cache.path("corpus", keys.corpus), *corpus_parts(corpus))
+
+        def save_corpus() -> None:
+            if not cache.reuse("corpus", keys.corpus, load_corpus):
+                write_bundle(cache.path("corpus", keys.corpus), *corpus_parts(corpus))
 
         _log_reuse(pending)
         if steps:
@@ -100,8 +102,12 @@ def run_experiment(
                 else:
                     team = ClusterTeam(client, in_blocks, packages, folder) if client else ThreadTeam(folder)
                     runner = JobRunner(fitters, plugins, team)
+                    # Each job would otherwise set the limit, and lift it again.
+                    working.enter_context(serial_blas())
                     pool = working.enter_context(closing(ThreadPool(runner, threads)))
-                _work(steps, pending, pool, progress)
+                _work(steps, pending, pool, progress, save_corpus)
+        else:
+            save_corpus()
         write_manifest(folder, _manifest(experiment, corpus, keys, pending, packages), corpus)
         forgotten = forget_earlier_data(cache, keys.corpus, corpus)
         results = write(open_run(folder, corpus))
@@ -161,11 +167,17 @@ def _log_reuse(pending: list[PendingWork]) -> None:
         logging.getLogger("topictk").info("%d of %d fits are already done.", reused, planned)
 
 
-def _work(steps: list[Step], pending: list[PendingWork], pool: Pool, progress: Progress) -> None:
+def _work(
+    steps: list[Step],
+    pending: list[PendingWork],
+    pool: Pool,
+    progress: Progress,
+    meanwhile: Callable[[], None],
+) -> None:
     fits = sum(work.awaited for work in pending)
     more = ", and more as the search for k needs" * any(work.plan.searches for work in pending)
     progress.stage(f"Fitting and scoring ({fits} fits{more})" if fits else "Scoring")
-    work_through(steps, pool, progress, open_ended=bool(more))
+    work_through(steps, pool, progress, open_ended=bool(more), meanwhile=meanwhile)
     for work in pending:
         work.finish()
 

@@ -46,8 +46,18 @@ class ThreadPool:
         return self._runner.run(job, Workers(threads, on_progress, self._stop))
 
 
-def work_through(steps: Iterable[Step], pool: Pool, progress: Progress, *, open_ended: bool = False) -> None:
-    """Only this thread writes, so an interrupted run leaves no writer behind."""
+def work_through(
+    steps: Iterable[Step],
+    pool: Pool,
+    progress: Progress,
+    *,
+    open_ended: bool = False,
+    meanwhile: Callable[[], None] = lambda: None,
+) -> None:
+    """Only this thread writes, so an interrupted run leaves no writer behind.
+
+    `meanwhile` is called while the first jobs run, and before any outcome is stored.
+    """
     # The longest jobs go first, so that no thread idles beside a long last one.
     due = deque(sorted(steps, key=lambda step: -step.weight))
     total = sum(step.weight for step in due) or 1
@@ -62,6 +72,8 @@ def work_through(steps: Iterable[Step], pool: Pool, progress: Progress, *, open_
             alone = len(due) + 1 < slots
             running[pool.submit(step.make(), alone, partial(done.__setitem__, id(step)))] = step
 
+    start_steps()
+    meanwhile()
     while due or running:
         start_steps()
         ended = {future: running.pop(future) for future in wait(running, 0.2, FIRST_COMPLETED).done}

@@ -6,9 +6,10 @@ from topictk.core.component import Params
 from topictk.core.corpus import CorpusRecord
 from topictk.core.features import Features, FeatureState, FeatureTask
 from topictk.numerics.arrays import Floats, Sparse
-from topictk.numerics.threads import balanced_blocks
+from topictk.numerics.threads import balanced_blocks, blocks
 
-_ENTRIES_PER_BLOCK = 1 << 18
+_ENTRIES_PER_BLOCK = 1 << 15
+"""So few that the temporary arrays stay in the cache, and are not asked of the system each time."""
 
 
 class TfIdf(Features[Params]):
@@ -51,9 +52,8 @@ def inverse_frequencies(corpus: CorpusRecord) -> Floats:
 def document_frequencies(counts: Sparse) -> Floats:
     """(words,) the number of rows that hold each word."""
     frequencies = np.zeros(counts.shape[1])
-    for start in range(0, counts.nnz, 16 * _ENTRIES_PER_BLOCK):
-        words = counts.indices[start : start + 16 * _ENTRIES_PER_BLOCK]
-        frequencies += np.bincount(words, minlength=len(frequencies))
+    for start, stop in blocks(counts.nnz, max(_ENTRIES_PER_BLOCK, 4 * len(frequencies))):
+        frequencies += np.bincount(counts.indices[start:stop], minlength=len(frequencies))
     return frequencies
 
 
@@ -69,7 +69,7 @@ def weigh(counts: Sparse, idf: Floats) -> Sparse:
         entries, sizes = slice(ends[0], ends[-1]), np.diff(ends)
         tf = counts.data[entries].astype(np.float32)
         # 1 + ln tf turns negative for small fractional counts, so those are taken as they are.
-        weights = (np.minimum(tf, 1) + np.log(np.maximum(tf, 1))) * idf[counts.indices[entries]]
+        weights = (np.minimum(tf, 1) + np.log(np.maximum(tf, 1))) * idf.take(counts.indices[entries])
         squares = np.add.reduceat(np.square(weights, dtype=np.float64), (ends[:-1] - ends[0])[sizes > 0])
         values[entries] = weights / np.repeat(np.sqrt(squares), sizes[sizes > 0])
     return with_values(counts, values)

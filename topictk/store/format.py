@@ -27,6 +27,8 @@ _CHECKED_START = re.compile(rb'{\s*"format": \d+,\s*"sha256": "')
 _MAPPED_FROM = 1 << 23
 _COMPRESSED = range(1 << 16, 1 << 26)
 """In bytes. A smaller array would gain little, and a larger one must stay on disk."""
+_LEVELS = {"f": 1}
+"""Floats seldom repeat, so a longer search for repeats gains little."""
 _MOST_IN_A_HEADER = 1 << 12
 
 
@@ -126,7 +128,7 @@ def _write_array(path: Path, array: Array) -> str:
     if array.nbytes in _COMPRESSED:
         np.save(plain := io.BytesIO(), array, allow_pickle=False)
         path = path.with_suffix(".npy.zst")
-        path.write_bytes(zstandard.compress(plain.getbuffer()))
+        path.write_bytes(zstandard.compress(plain.getbuffer(), _LEVELS.get(array.dtype.kind, 3)))
     elif array.nbytes < _COMPRESSED.stop:
         np.save(path, array, allow_pickle=False)
     else:  # What numpy.save writes, without ever holding all of a mapped array.
