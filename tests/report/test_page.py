@@ -15,6 +15,7 @@ from topictk.analysis.editing import edited
 from topictk.core.corpus import CorpusRecord, Documents
 from topictk.core.edits import Drop, Merge
 from topictk.core.ragged import Texts
+from topictk.numerics.threads import Workers
 from topictk.registry import installed
 from topictk.report.notebook import model_html, run_html
 from topictk.report.page.build import write_report
@@ -60,7 +61,7 @@ def test_notebook_views_show_names_as_text():
 
 def test_the_same_run_gives_the_same_page(write):
     afresh = replace(rich(), corpus=replace(rich().corpus))
-    assert write(rich()) == write(afresh)
+    assert write(rich()) == write(afresh) == write(rich(), workers=Workers(3))
 
 
 def test_without_text_nothing_is_quoted(write):

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from itertools import groupby
+from operator import call
 from pathlib import Path
 from typing import Any
 
@@ -32,9 +33,6 @@ def write_outputs(results: Results, *, after_edit: bool = False, threads: int | 
 
     After an edit, only what the log's changes bear on is worked out again.
     """
-    # The charts' libraries are slow to import, and most commands that may write outputs end up not to.
-    from topictk.report.page.build import write_report
-
     outputs, memo = Outputs.of_run(results.folder), Memo.of(results, afresh=not after_edit)
     workers = Workers(threads or usable_cores())
     with outputs.staging() as staged, serial_blas():
@@ -45,11 +43,19 @@ def write_outputs(results: Results, *, after_edit: bool = False, threads: int | 
                 _stage_table(results, name, tables[name], inside(staged, name), memo)
 
         # A model's tables share what they work out, so they stay on one thread.
-        workers.map(stage, (list(names) for _, names in groupby(tables, lambda name: Path(name).parent)))
+        by_model = [list(names) for _, names in groupby(tables, lambda name: Path(name).parent)]
+        write_report, *_ = workers.map(call, [_report_writer, *(partial(stage, names) for names in by_model)])
         text = json.dumps(summary(results), indent=2, ensure_ascii=False)
         (staged / "run.json").write_text(text + "\n", "utf-8", "replace")
         write_report(results, staged / "report.html", memo=memo, workers=workers)
         outputs.deliver(staged, set_aside=True)
+
+
+def _report_writer() -> Any:
+    """The charts' libraries are slow to import, and most commands that may write outputs end up not to."""
+    from topictk.report.page.build import write_report
+
+    return write_report
 
 
 def _stage_table(results: Results, name: str, make: Callable[[], Columns], path: Path, memo: Memo) -> None:

@@ -18,6 +18,7 @@ from topictk.report.charts.estimates import RUNS_OFF, covered_times, limit_inter
 from topictk.report.charts.figure import (
     INK,
     MUTED,
+    TIP,
     Drawing,
     Figure,
     Row,
@@ -226,7 +227,7 @@ def _intervals(title: str, sides: tuple[str, str] | None) -> Drawing:
         axis=alt.Axis(title=None, ticks=False, domain=False, labelColor=INK, labelLimit=280),
     )
     axis = alt.Axis(title=title, tickCount=7, labelFlush=False)
-    base = alt.Chart().encode(y=y, tooltip="tip:N")
+    base = alt.Chart().encode(y=y, tooltip=TIP)
     zero = alt.Chart().transform_aggregate(count="count()").encode(x=alt.XDatum(0))
     above: dict[str, Any] = {"y": -4, "baseline": "bottom", "color": MUTED}
     pointers = sides and (
@@ -275,7 +276,7 @@ def _curves(is_date: bool, groups: tuple[str, ...], dotted: bool) -> Drawing:
     return layers(
         *[band.encode(y=alt.Y("low:Q", axis=shares), y2="top:Q")] * (len(groups) <= _MOST_BANDS),
         base.mark_line(strokeWidth=1.8).encode(y=share, **({"strokeDash": dashes} if groups else {})),
-        dots.encode(y=share, tooltip="tip:N"),
+        dots.encode(y=share, tooltip=TIP),
     )
 
 
@@ -288,7 +289,7 @@ def _words(last: float) -> Drawing:
         align="left", fontWeight="bold", x=0, limit=190
     )
     return layers(
-        words.mark_rule(strokeWidth=9).encode(x=x, x2=alt.X2Datum(0), color=own_colour(), tooltip="tip:N"),
+        words.mark_rule(strokeWidth=9).encode(x=x, x2=alt.X2Datum(0), color=own_colour(), tooltip=TIP),
         words.mark_text(align="right", x=0, dx=-5, limit=110).encode(text="word:N"),
         headings.encode(text="heading:N"),
     )

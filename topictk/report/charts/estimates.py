@@ -13,6 +13,7 @@ from topictk.analysis.prevalence import group_effects, trends
 from topictk.core.corpus import CorpusRecord
 from topictk.core.dates import time_text
 from topictk.report.charts.figure import (
+    TIP,
     Drawing,
     Figure,
     Row,
@@ -172,7 +173,7 @@ def _share_axis() -> alt.Axis:
 @definition
 def _dots() -> Drawing:
     y = alt.Y("level:N", sort=None, axis=alt.Axis(title=None, ticks=False, labelLimit=0))
-    base = alt.Chart().encode(y=y, color=own_colour(), tooltip="tip:N")
+    base = alt.Chart().encode(y=y, color=own_colour(), tooltip=TIP)
     x = {
         name: alt.X(f"{name}:Q", axis=_share_axis(), scale=alt.Scale(nice=False))
         for name in ("share", "low", "top")
@@ -204,7 +205,7 @@ def _trend(is_date: bool, whole: bool, sparse: bool) -> Drawing:
     drawn = [
         base.mark_area(fillOpacity=0.12 if sparse else 0.22).encode(y=interval, y2="top:Q"),
         base.mark_line(strokeWidth=1.8).encode(y=share),
-        dots.encode(y=share, tooltip="tip:N"),
+        dots.encode(y=share, tooltip=TIP),
     ]
     bars = base.mark_rule().encode(y=interval, y2="top:Q")
     return layers(*drawn, bars) if sparse else layers(*drawn)

@@ -42,6 +42,8 @@ THEME: dict[str, Any] = {
     | {"titleColor": MUTED, "titleFontSize": 12, "titleFontWeight": "normal"},
     "text": {"color": INK, "fontSize": 11},
 }
+# Given a string, Altair searches its whole schema for the channel's class.
+TIP, TEXT = alt.Tooltip("tip:N"), alt.Text("text:N")
 _ALTAIR_MODE = threading.RLock()
 """Its switch for checks is one for all threads."""
 
@@ -77,7 +79,7 @@ class Figure:
 
     def spec(self) -> dict[str, Any]:
         """The same, as Vega-Lite. The rows go round Altair, which would copy and hash each of them."""
-        with debug_mode(False):
+        with _ALTAIR_MODE, debug_mode(False):
             return bare_spec(self._arranged()) | {"data": {"values": self.rows}, "config": THEME}
 
     def _arranged(self) -> Chart:
@@ -118,7 +120,7 @@ def definition(draw: Callable[P, Drawing]) -> Callable[P, Drawing]:
 
     @wraps(draw)
     def unchecked(*args: P.args, **kwargs: P.kwargs) -> Drawing:
-        with debug_mode(False):
+        with _ALTAIR_MODE, debug_mode(False):
             return draw(*args, **kwargs)
 
     return cast(Callable[P, Drawing], cache(unchecked))

@@ -8,7 +8,18 @@ from topictk.analysis.growth import growth, period_counts, time_name
 from topictk.analysis.periods import natural_bin, next_start
 from topictk.report.charts.effects import intervals
 from topictk.report.charts.estimates import covered_times
-from topictk.report.charts.figure import ACCENT, Drawing, Figure, Row, category, definition, layers, part
+from topictk.report.charts.figure import (
+    ACCENT,
+    TEXT,
+    TIP,
+    Drawing,
+    Figure,
+    Row,
+    category,
+    definition,
+    layers,
+    part,
+)
 from topictk.report.periods import about_growth, period_noun, period_text, slope_unit
 from topictk.report.regression import records
 from topictk.report.topics import Topics, document_noun
@@ -86,9 +97,9 @@ def _bars(along: str, noun: str, themes: tuple[tuple[str, str], ...]) -> Drawing
     y = alt.Y(
         "to:Q", axis=alt.Axis(title=noun, tickCount=5, tickMinStep=1, format=",d", domain=False, ticks=False)
     )
-    bars = part("bar").mark_bar(color=ACCENT).encode(x=x, y=y, y2="from:Q", tooltip="tip:N")
+    bars = part("bar").mark_bar(color=ACCENT).encode(x=x, y=y, y2="from:Q", tooltip=TIP)
     if themes:
         legend = alt.Legend(title=None, orient="bottom", direction="vertical", labelLimit=300)
         shades = alt.Scale(domain=[name for name, _ in themes], range=[shade for _, shade in themes])
         bars = bars.encode(color=alt.Color("theme:N", scale=shades, legend=legend))
-    return layers(part("total").mark_text(baseline="bottom", dy=-3).encode(x=x, y=y, text="text:N"), bars)
+    return layers(part("total").mark_text(baseline="bottom", dy=-3).encode(x=x, y=y, text=TEXT), bars)

@@ -10,7 +10,17 @@ from topictk.analysis.map import layout
 from topictk.core.corpus import CorpusRecord
 from topictk.features.points import points
 from topictk.numerics.arrays import Floats, Ints
-from topictk.report.charts.figure import Drawing, Figure, Row, definition, layers, own_colour, part, unmarked
+from topictk.report.charts.figure import (
+    TIP,
+    Drawing,
+    Figure,
+    Row,
+    definition,
+    layers,
+    own_colour,
+    part,
+    unmarked,
+)
 from topictk.report.rows import MOST_MAPPED, mapped_rows, row_id
 from topictk.report.topics import Topics, colour, row_noun
 from topictk.report.wording import shorten
@@ -92,9 +102,9 @@ def _dots(size: int, key: tuple[str, ...]) -> Drawing:
     dots = part("dot").mark_circle(opacity=1, aria=False)
     rings = part("label").mark_point(size=340, fill="white", strokeWidth=2, opacity=1)
     drawn = [
-        dots.encode(color=own_colour(), fillOpacity=opacity, size=area, tooltip="tip:N", **place),
-        rings.encode(stroke=alt.Stroke("colour:N", scale=None), tooltip="tip:N", **place),
-        part("label").mark_text(fontWeight="bold", dy=0.5).encode(text="topic:Q", tooltip="tip:N", **place),
+        dots.encode(color=own_colour(), fillOpacity=opacity, size=area, tooltip=TIP, **place),
+        rings.encode(stroke=alt.Stroke("colour:N", scale=None), tooltip=TIP, **place),
+        part("label").mark_text(fontWeight="bold", dy=0.5).encode(text="topic:Q", tooltip=TIP, **place),
     ]
     if key:
         legend = alt.Legend(title=None, symbolLimit=0, symbolOpacity=1)

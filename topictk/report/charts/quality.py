@@ -7,7 +7,18 @@ from typing import Any, TypeAlias
 
 import altair as alt
 
-from topictk.report.charts.figure import ACCENT, Drawing, Figure, Row, definition, layers, part, rounded
+from topictk.report.charts.figure import (
+    ACCENT,
+    TEXT,
+    TIP,
+    Drawing,
+    Figure,
+    Row,
+    definition,
+    layers,
+    part,
+    rounded,
+)
 from topictk.report.charts.topics import drawn_topics, topics_left_out
 from topictk.report.quality import MEANING, quality
 from topictk.report.topics import Topics
@@ -116,10 +127,10 @@ def _scatter(across: tuple[float, float], up: tuple[float, float]) -> Drawing:
         .encode(
             x=alt.X("coherence:Q", scale=x, axis=alt.Axis(title="Coherence (NPMI)", tickCount=6, grid=False)),
             y=alt.Y("exclusivity:Q", scale=y, axis=alt.Axis(title="Exclusivity", tickCount=6, grid=False)),
-            tooltip="tip:N",
+            tooltip=TIP,
         )
     )
     fields = {"x": "across", "y": "top", "align": "align"}
     at: dict[str, Any] = {key: alt.ExprRef(f"datum.{field}") for key, field in fields.items()}
     labels = part("label").mark_text(baseline="top", dy=1, **at)
-    return layers(dots, labels.encode(text="text:N", tooltip="tip:N"))
+    return layers(dots, labels.encode(text=TEXT, tooltip=TIP))

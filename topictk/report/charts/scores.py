@@ -8,6 +8,7 @@ from topictk.report.charts.figure import (
     ACCENT,
     INK,
     MUTED,
+    TIP,
     Drawing,
     Figure,
     Row,
@@ -97,6 +98,6 @@ def _curve(*, zero: bool = False) -> Drawing:
         scores.mark_line(color=ACCENT, strokeWidth=1.6).encode(x=x, y=y),
         # The clear outline makes a small dot easy to hit.
         scores.mark_circle(color=ACCENT, opacity=1, stroke="transparent", strokeWidth=10).encode(
-            x=x, y=y, size=size, tooltip="tip:N"
+            x=x, y=y, size=size, tooltip=TIP
         ),
     )

@@ -8,7 +8,18 @@ import numpy as np
 
 from topictk.analysis.matching import flows
 from topictk.numerics.arrays import Floats
-from topictk.report.charts.figure import Drawing, Figure, Row, definition, layers, own_colour, part, unmarked
+from topictk.report.charts.figure import (
+    TEXT,
+    TIP,
+    Drawing,
+    Figure,
+    Row,
+    definition,
+    layers,
+    own_colour,
+    part,
+    unmarked,
+)
 from topictk.report.topics import Topics, colour, row_noun
 from topictk.report.wording import first_words, percent
 from topictk.store.results import Sweep
@@ -122,7 +133,7 @@ def _flow(width: int, height: int) -> Drawing:
         )
         .transform_calculate(y2="datum.y + datum.size")
     )
-    node = part("topic").encode(x=x, y=y, y2="y2:Q", color=own_colour(), tooltip="tip:N")
+    node = part("topic").encode(x=x, y=y, y2="y2:Q", color=own_colour(), tooltip=TIP)
     return layers(
         ribbons.mark_area(interpolate="basis", fillOpacity=0.4, aria=False).encode(
             x=x, y=y, y2="y2:Q", detail="link:N", color=own_colour()
@@ -134,6 +145,6 @@ def _flow(width: int, height: int) -> Drawing:
         node.mark_rule(strokeWidth=5),
         part("topic")
         .mark_text(align="left", dx=6)
-        .encode(x=x, y=alt.Y("middle:Q", **down), text="text:N", tooltip="tip:N"),
-        part("heading").mark_text(align="left", fontWeight="bold").encode(x=x, y=y, text="text:N"),
+        .encode(x=x, y=alt.Y("middle:Q", **down), text=TEXT, tooltip=TIP),
+        part("heading").mark_text(align="left", fontWeight="bold").encode(x=x, y=y, text=TEXT),
     )

@@ -5,6 +5,7 @@ import altair as alt
 from topictk.report.charts.figure import (
     ACCENT,
     INK,
+    TIP,
     Drawing,
     Figure,
     Row,
@@ -85,7 +86,7 @@ def _bar(label: str, value: float, topic: int, tip: str) -> Row:
 def _bars(title: str, number_format: str) -> Drawing:
     x = alt.X("value:Q", axis=alt.Axis(title=title, format=number_format, tickCount=4))
     y = alt.Y("label:N", sort=None, axis=alt.Axis(title=None, ticks=False, labelLimit=380))
-    return layers(alt.Chart().mark_bar().encode(x=x, y=y, color=own_colour(), tooltip="tip:N"))
+    return layers(alt.Chart().mark_bar().encode(x=x, y=y, color=own_colour(), tooltip=TIP))
 
 
 @definition
@@ -98,7 +99,7 @@ def _listing() -> Drawing:
         alt.Chart().mark_text(opacity=0).encode(y=y),
         part("bar")
         .mark_bar(height=12)
-        .encode(x=x, y=y, color=own_colour(), stroke=alt.Stroke("outline:N", scale=None), tooltip="tip:N"),
+        .encode(x=x, y=y, color=own_colour(), stroke=alt.Stroke("outline:N", scale=None), tooltip=TIP),
         part("bar").mark_text(align="right").encode(x=left, y=y, text="label:N"),
         part("theme")
         .mark_text(align="right", fontWeight="bold", color=INK)

@@ -10,6 +10,8 @@ from topictk.core.model import heaviest
 from topictk.report.charts.figure import (
     INK,
     MUTED,
+    TEXT,
+    TIP,
     Drawing,
     Figure,
     Row,
@@ -123,14 +125,14 @@ def _tree(leaves: int, cut: bool, clusters: bool) -> Drawing:
     lines = part("line").mark_rule(strokeWidth=1.8, strokeCap="round", aria=False)
     leaf = part("leaf").mark_text(align="left", dx=8, fontSize=12)
     drawn = [
-        lines.encode(x=x, x2="x2:Q", y=y, y2="y2:Q", color=own_colour(), tooltip="tip:N"),
-        leaf.encode(x=x, y=y, text="text:N", tooltip="tip:N"),
+        lines.encode(x=x, x2="x2:Q", y=y, y2="y2:Q", color=own_colour(), tooltip=TIP),
+        leaf.encode(x=x, y=y, text=TEXT, tooltip=TIP),
     ]
     if cut:
         label = part("cut").mark_text(baseline="bottom", y=-3, fontWeight="bold")
         drawn += [
             part("cut").mark_rule(color=INK, strokeDash=[5, 4]).encode(x=x),
-            label.encode(x=x, text="text:N"),
+            label.encode(x=x, text=TEXT),
         ]
     if clusters:
         ring = part("cluster").mark_point(fill="white", size=60, opacity=1)

@@ -7,7 +7,7 @@ from operator import itemgetter
 import altair as alt
 
 from topictk.core.fit import View
-from topictk.report.charts.figure import ACCENT, Drawing, Figure, Row, category, definition, layers
+from topictk.report.charts.figure import ACCENT, TIP, Drawing, Figure, Row, category, definition, layers
 from topictk.report.rows import dated_columns, milliseconds
 from topictk.report.topics import PALETTE, Topics
 from topictk.report.wording import number, one_line, width
@@ -169,7 +169,7 @@ def _heatmap(x: str, y: str, key: str, reach: float | None, font: int) -> Drawin
             x=alt.X("x:N", sort=_by_rank("x"), axis=top),
             y=alt.Y("y:N", sort=_by_rank("y"), axis=side),
             color=alt.Color("color:Q", scale=scale, legend=legend),
-            tooltip="tip:N",
+            tooltip=TIP,
         )
     )
 
@@ -186,7 +186,7 @@ def _lines(x: str, y: str, key: str, numeric: bool, dated: bool) -> Drawing:
         across = alt.X("x:O", sort=_by_rank("x"), axis=alt.Axis(title=x, labelOverlap=True))
     base = _tipped().encode(x=across, y=alt.Y("y:Q", axis=alt.Axis(title=y, tickCount=4)))
     line = base.mark_line(strokeWidth=1.6, color=ACCENT)
-    dots = base.mark_point(filled=True, size=36, opacity=1).encode(color=_series(key), tooltip="tip:N")
+    dots = base.mark_point(filled=True, size=36, opacity=1).encode(color=_series(key), tooltip=TIP)
     if key:  # Shapes tell lines apart where colours can't. They share the dots' legend.
         scale, legend = alt.Scale(range=list(PALETTE)), alt.Legend(title=key, labelLimit=170)
         line = line.encode(stroke=alt.Stroke("color:N", sort=None, scale=scale, legend=None))
@@ -201,6 +201,6 @@ def _bars(x: str, y: str, key: str, grouped: bool, series: tuple[str, ...]) -> D
         x=alt.X("x:Q", axis=alt.Axis(title=x, tickCount=4)),
         y=alt.Y("y:N", sort=_by_rank("y"), axis=alt.Axis(title=y, ticks=False, labelLimit=190)),
         color=_series(key, series),
-        tooltip="tip:N",
+        tooltip=TIP,
     )
     return layers(bars.encode(yOffset=alt.YOffset("color:N", sort=None)) if grouped else bars)

@@ -1,8 +1,9 @@
 """report.html: one file, with its data, styles and scripts inside it."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cache, partial
 from itertools import zip_longest
+from operator import call
 from pathlib import Path
 from typing import Any
 
@@ -50,9 +51,20 @@ def write_report(
     """Without text the page names the documents, and gives their topics, but quotes none of them."""
     corpus, count = results.corpus, max(len(results.sweeps), 1)
     workers, budget = workers or Workers(), Budget.among(count)
-    parts = workers.map(
-        lambda sweep: section(results, sweep, Budget.among(count), memo), results.sweeps.values()
-    )
+
+    @cache
+    def packed_texts(rows: tuple[int, ...], room: int) -> str:
+        return memo(
+            f"texts in {room}", partial(documents.packed_texts, corpus, np.array(rows), room), rows, room
+        )
+
+    tasks: list[Callable[[], Any]] = [
+        partial(section, results, sweep, Budget.among(count), memo) for sweep in results.sweeps.values()
+    ]
+    if with_text and corpus.rows <= budget.listed and workers.threads > 1:
+        # These will be the rows, and most likely the room. Unlike the sections, compressing needs no GIL.
+        tasks.append(partial(packed_texts, tuple(range(corpus.rows)), _TEXT_BYTES))
+    parts: list[Section] = workers.map(call, tasks)[: len(results.sweeps)]
     sections = dict(zip(results.sweeps, parts, strict=True))
 
     def by_model(piece: str, make: Callable[..., Any], *more: Any) -> list[Any]:
@@ -71,14 +83,12 @@ def write_report(
     rows = np.unique(
         np.r_[documents.sampled_rows(corpus, budget.listed), mapped_rows(corpus, budget.mapped), wanted]
     )
-    spelled = partial(spellings, corpus, dict.fromkeys(typical), memo)
     # These are what source.js reads. A list has an item for each model.
     data = {
         "run": run_data(corpus, parts, budget, with_text),
         "fits": [part.fits for part in parts],
         "figures": [part.figures for part in parts],
         "outliers": outliers,
-        "spellings": memo("spellings", spelled, typical) if with_text else [],
     }
     blocks = {name: packed(value) for name, value in data.items()}
     blocks["listing"] = memo("listing", lambda: packed(documents.listing(corpus, rows)), rows)
@@ -92,10 +102,17 @@ def write_report(
         "scripts": assets(*SCRIPTS),
         "vega": vega_script(),
     }
+    blocks["spellings"] = packed([])
     if with_text:
         taken = sum(len(text.encode(errors="replace")) for text in (blocks | texts).values())
         room = min((_PAGE_BYTES - taken) // _ROOM_STEP * _ROOM_STEP, _TEXT_BYTES)
-        blocks["texts"] = memo("texts", partial(documents.packed_texts, corpus, rows, room), rows, room)
+        spelled = partial(spellings, corpus, dict.fromkeys(typical), memo)
+        # The spellings are too small to need room, so they are found while the texts are compressed.
+        tasks = [
+            partial(packed_texts, tuple(rows.tolist()), room),
+            lambda: packed(memo("spellings", spelled, typical)),
+        ]
+        blocks["texts"], blocks["spellings"] = workers.map(call, tasks)
     page = render("page.html", title=overview.run_title(results), blocks=blocks, **texts)
     with replacing(path) as file:
         file.write_bytes(page.encode(errors="replace"))
