@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from functools import cache, partial
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -38,21 +37,19 @@ _PRINTED = ("differences", "curves", "counts", "growth", "trends", "quality")
 
 def export_run(results: Results, folder: Path, *, with_text: bool = False) -> list[Path]:
     """Write the files in place of an earlier export's, and list them. The user's own are left alone."""
-    results = shareable(results, with_text)
     outputs = Outputs.of_export(folder)
     with outputs.staging() as staged, closing(Converter(usable_cores())) as converter:
+        results = shareable(results, with_text)
         papers = {name: _paper_tables(results, sweep) for name, sweep in results.sweeps.items()}
-        # The figures go first, to be converted while the rest is written.
-        last_steps = [
-            _write_model(results, sweep, papers[name], inside(staged, name), converter)
-            for name, sweep in results.sweeps.items()
-        ]
+        # The workbook and the figures go first, to be made by other processes while the rest is written.
+        sheets = list(_sheets(results, papers, with_text))
+        last_steps = [converter.processes.submit(write_workbook, staged / _WORKBOOK, sheets).result]
+        for name, sweep in results.sweeps.items():
+            last_steps.append(_write_model(results, sweep, papers[name], inside(staged, name), converter))
         write_report(results, staged / _REPORT, with_text=with_text)
-        write_workbook(staged / _WORKBOOK, _sheets(results, papers, with_text))
         if len(results.sweeps) > 1:
             _write_table(paper_tables.comparison_table(results), staged / "models")
-        converter.write()
-        for step in chain(*last_steps):
+        for step in last_steps:
             step()
         return outputs.deliver(staged, set_aside=False, with_text=with_text)
 
@@ -101,10 +98,10 @@ def _content(corpus: CorpusRecord) -> Columns:
 
 def _write_model(
     results: Results, sweep: Sweep, papers: Mapping[str, PaperTable], folder: Path, converter: Converter
-) -> list[Callable[[], None]]:
+) -> Callable[[], None]:
     """Each table and figure has files of its own. paper.docx and paper.tex hold those that papers print.
 
-    Gives the steps that finish paper.docx, which must wait for the converter's pictures.
+    Gives the step that writes the figures and those two, which must wait for the converter.
     """
     topics_at = cache(partial(Topics.of, results, sweep))
     topics, word, latex = topics_at(sweep.k), WordDocument(), []
@@ -121,23 +118,28 @@ def _write_model(
         word.table(table)
         latex.append(rf"\input{{tables/{name}}}")
     _write_views(topics, folder / "tables")
-    steps: list[Callable[[], None]] = []
-    captions, places = [], {kind: at for at, kind in enumerate(_PRINTED)}
+    captions, drawings, places = [], [], {kind: at for at, kind in enumerate(_PRINTED)}
     figures = sweep_figures(results, sweep, topics_at)
     for name in sorted(figures, key=lambda name: places.get(name.partition("-")[0], len(places))):
         figure = figures[name]()
         for number, page in enumerate(pages(figure) if figure else (), 1):
             stem = folder / "figures" / (f"{name}-{number}" if number > 1 else name)
-            size = write_figure(page, stem, converter)
+            drawings.append((stem, page.title, page.caption, write_figure(page, stem, converter)))
             captions.append(
                 f"`{stem.name}`: **{markdown_text(page.title)}.** {markdown_text(page.caption)}\n"
             )
-            if name.partition("-")[0] in _PRINTED:
-                steps.append(partial(word.figure, stem.with_suffix(".png"), size, page.title, page.caption))
-                latex.append(latex_figure(f"figures/{stem.name}.pdf", size, f"{page.title}. {page.caption}"))
     _write(folder / "figures" / "captions.md", "\n".join(captions))
-    _write(folder / "paper.tex", latex_document(latex))
-    return [*steps, partial(word.save, folder / "paper.docx")]
+
+    def finish() -> None:
+        for stem, title, caption, write in drawings:
+            size = write()
+            if stem.name.partition("-")[0] in _PRINTED:
+                word.figure(stem.with_suffix(".png"), size, title, caption)
+                latex.append(latex_figure(f"figures/{stem.name}.pdf", size, f"{title}. {caption}"))
+        _write(folder / "paper.tex", latex_document(latex))
+        word.save(folder / "paper.docx")
+
+    return finish
 
 
 def _paper_tables(results: Results, sweep: Sweep) -> dict[str, PaperTable]:

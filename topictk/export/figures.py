@@ -4,9 +4,11 @@ import math
 import re
 import signal
 import textwrap
-from concurrent.futures import Future
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import loky
 import vl_convert
@@ -14,12 +16,17 @@ import vl_convert
 from topictk.report.charts.figure import ACCENT, COLUMNS, OVERHANG, Figure
 from topictk.report.charts.fonts import with_fonts
 
+Size: TypeAlias = tuple[float, float]
+"""A width and a height, in points."""
+
 _PAGE = (510, 652)
 """In points: 180 by 230 mm, the most that two columns of a journal hold."""
 _LARGEST, _SMALLEST = 0.75, 0.6
 """Points for a pixel, which make the labels 8.3 and 6.6 points high."""
 _PPI = 300
 _MOST_PIXELS = 8_000_000
+_MOST_PROCESSES = 4
+"""Each holds its own copy of Vega, and more would wait for figures."""
 _IDLE_SECONDS = 60
 """After which a process ends, in case ours was killed."""
 # In pixels.
@@ -57,52 +64,67 @@ def pages(figure: Figure) -> list[Figure]:
 
 
 class Converter:
-    """Makes PDF and PNG from SVG in other processes, as the library that does so stops Python's threads."""
+    """Draws figures in other processes, as the library that does so stops Python's threads."""
 
-    def __init__(self, processes: int) -> None:
+    def __init__(self, cores: int) -> None:
+        count = min(cores, _MOST_PROCESSES)
         ignore_ctrl_c = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
-        self._pool = loky.ProcessPoolExecutor(processes, timeout=_IDLE_SECONDS, **ignore_ctrl_c)
-        self._files: dict[Path, Future[bytes]] = {}
+        self.processes = loky.ProcessPoolExecutor(count, timeout=_IDLE_SECONDS, **ignore_ctrl_c)
+        self.threads = ThreadPoolExecutor(2 * count, "topictk-figure")
+        """Each sees one figure through the processes."""
+        for _ in range(count):
+            # The first drawing loads Vega, which can happen while the figures are worked out.
+            self.to_svg({"mark": "point"})
 
-    def convert(self, svg: str, stem: Path, ppi: float) -> None:
-        self._files[stem.with_suffix(".pdf")] = self._pool.submit(vl_convert.svg_to_pdf, svg)
-        self._files[stem.with_suffix(".png")] = self._pool.submit(vl_convert.svg_to_png, svg, ppi=ppi)
-
-    def write(self) -> None:
-        """Wait for all the files."""
-        for path, made in self._files.items():
-            path.write_bytes(made.result())
+    def to_svg(self, spec: dict[str, Any]) -> Future[str]:
+        drawn: Future[str] = self.processes.submit(vl_convert.vegalite_to_svg, spec, allowed_base_urls=[])
+        return drawn
 
     def close(self) -> None:
-        self._pool.shutdown(kill_workers=True)
+        self.threads.shutdown(wait=False, cancel_futures=True)
+        self.processes.shutdown(kill_workers=True)
 
 
-def write_figure(figure: Figure, stem: Path, converter: Converter) -> tuple[float, float]:
-    """As SVG now, and as PDF and PNG when the converter writes. Gives its width and height, in points."""
-    svg, width, height = _drawn(figure)
+def write_figure(figure: Figure, stem: Path, converter: Converter) -> Callable[[], Size]:
+    """Start to draw it. What is returned waits for that, and writes the SVG, PDF and PNG."""
+    drawing = converter.threads.submit(_files, figure, converter)
+
+    def write() -> Size:
+        contents, size = drawing.result()
+        stem.parent.mkdir(parents=True, exist_ok=True)
+        for suffix, content in contents.items():
+            stem.with_suffix(suffix).write_bytes(content)
+        return size
+
+    return write
+
+
+def _files(figure: Figure, converter: Converter) -> tuple[dict[str, bytes], Size]:
+    svg, width, height = _drawn(figure, converter)
     # Only drawing shows how much room the panels' labels take.
     while figure.panels and figure.width > _NARROWEST_PANEL and (excess := width - _PAGE[0] / _SMALLEST) > 0:
         figure = replace(figure, width=max(figure.width - int(excess / COLUMNS) - _SPARE, _NARROWEST_PANEL))
-        svg, width, height = _drawn(figure)
-    stem.parent.mkdir(parents=True, exist_ok=True)
-    stem.with_suffix(".svg").write_bytes(svg.encode(errors="replace"))
+        svg, width, height = _drawn(figure, converter)
+    plain = svg.encode(errors="replace")
     scale = max(min(_LARGEST, _PAGE[0] / width, _PAGE[1] / height), _SMALLEST)
     width, height = round(width * scale), round(height * scale)
     # Rounding leaves a sliver at the edge, which would be transparent.
     svg = svg.replace(">", '><rect x="-5%" y="-5%" width="110%" height="110%" fill="white"/>', 1)
     svg = with_fonts(_SIZE.sub(f' width="{width}" height="{height}"', svg, 1))
     # A tree of hundreds of leaves is drawn less finely, or it would take gigabytes.
-    converter.convert(svg, stem, min(_PPI, 72 * math.sqrt(_MOST_PIXELS / (width * height))))
-    return width, height
+    ppi = min(_PPI, 72 * math.sqrt(_MOST_PIXELS / (width * height)))
+    pdf = converter.processes.submit(vl_convert.svg_to_pdf, svg)
+    png = converter.processes.submit(vl_convert.svg_to_png, svg, ppi=ppi)
+    return {".svg": plain, ".pdf": pdf.result(), ".png": png.result()}, (width, height)
 
 
-def _drawn(figure: Figure) -> tuple[str, float, float]:
+def _drawn(figure: Figure, converter: Converter) -> tuple[str, float, float]:
     """The SVG, and its size in pixels. A panel's heading wraps, as print has no tooltip for the rest."""
     if figure.panels:
         letters = int((figure.width + OVERHANG) / _HEADING_LETTER)
         headings = {row["panel"] for row in figure.rows}
         wrapped = {heading: textwrap.fill(str(heading), letters) for heading in headings}
         figure = replace(figure, rows=[row | {"panel": wrapped[row["panel"]]} for row in figure.rows])
-    svg = vl_convert.vegalite_to_svg(figure.spec(), allowed_base_urls=[])
+    svg = converter.to_svg(figure.spec()).result()
     width, height = map(float, _SIZE.findall(svg[:400])[0])
     return svg, width, height

@@ -7,7 +7,8 @@ import re
 import unicodedata
 from array import array
 from collections import defaultdict
-from functools import cached_property, lru_cache, partial, reduce
+from functools import cached_property, lru_cache, reduce
+from itertools import count
 
 import numpy as np
 import scipy.sparse as sp
@@ -67,9 +68,12 @@ class Holders:
         return f" {' '.join(words_of(phrase))} " in self._text(document)
 
     def _count(self, words: tuple[str, ...]) -> int:
-        if not words or any(word not in self._index for word in words):
+        numbers, held = self._index
+        if not words or any(word not in numbers for word in words):
             return 0
-        lists: list[Ints] = [np.frombuffer(self._index[word], np.intc) for word in set(words)]
+        lists: list[Ints] = [
+            held.indices[held.indptr[numbers[word]] : held.indptr[numbers[word] + 1]] for word in set(words)
+        ]
         found, phrase = set(), f" {' '.join(words)} "
         for document in reduce(_both, sorted(lists, key=len)):
             original = self.originals[document]
@@ -80,13 +84,15 @@ class Holders:
         return len(found)
 
     @cached_property
-    def _index(self) -> dict[str, "array[int]"]:
-        """A word -> the documents that have it, in order."""
-        index: dict[str, array[int]] = defaultdict(partial(array, "i"))
+    def _index(self) -> tuple[dict[str, int], sp.csc_matrix]:
+        """Each word's number, and (documents, words) with an entry where a document has it."""
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        columns, ends = array("i"), array("q", [0])
         for document in range(len(self._starts) - 1):
-            for word in set(self._words(document)):
-                index[word].append(document)
-        return index
+            columns.extend(map(numbers.__getitem__, set(self._words(document))))
+            ends.append(len(columns))
+        parts = np.ones(len(columns), bool), np.frombuffer(columns, np.intc), np.frombuffer(ends, np.int64)
+        return numbers, sp.csr_matrix(parts, (len(ends) - 1, len(numbers))).tocsc()
 
     @cached_property
     def _terms(self) -> Sparse:
