@@ -3,7 +3,9 @@
 import base64
 import json
 from concurrent.futures import ThreadPoolExecutor
-from unittest import mock
+from contextlib import contextmanager
+
+from topictk.export.processes import Pools
 
 _PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABAQAAAAA3bvkkAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg=="
 
@@ -16,6 +18,10 @@ def write_figures_as_data(monkeypatch):
         return lambda: (10, 10)
 
     monkeypatch.setattr("topictk.export.build.write_figure", write)
-    monkeypatch.setattr(
-        "topictk.export.build.Converter", lambda _: mock.Mock(processes=ThreadPoolExecutor(1))
-    )
+    monkeypatch.setattr("topictk.export.build.started_pools", _threads_only)
+
+
+@contextmanager
+def _threads_only(_):
+    with ThreadPoolExecutor(1) as pool:
+        yield Pools(pool, pool)

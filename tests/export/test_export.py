@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 
 import topictk
+from tests.export.figures import write_figures_as_data
 from tests.report.made import AWKWARD, SECRET, labelled, results_of, rich, texts
 from tests.support import everything_in
 from topictk.core.errors import InputError
@@ -50,6 +51,13 @@ def test_each_figure_comes_in_three_formats_with_users_text_as_text(exported):
     for name in ("topics", "view-links", "view-drift"):
         drawn = ElementTree.parse(folder / "soft" / "figures" / f"{name}.svg").getroot()
         assert "</script><b id=raw>" in "".join(drawn.itertext())
+
+
+def test_a_workbook_too_large_to_send_to_another_process_is_the_same(exported, tmp_path, monkeypatch):
+    write_figures_as_data(monkeypatch)
+    monkeypatch.setattr(export, "_MOST_SENT", 0)
+    export_run(private(), tmp_path)
+    assert sheets(tmp_path / "topics.xlsx") == sheets(exported[0] / "topics.xlsx")
 
 
 def test_by_default_there_is_no_text_and_no_local_path(exported):

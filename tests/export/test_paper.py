@@ -1,6 +1,5 @@
 """Each table says the same in every format, and agrees with the run's own files."""
 
-from contextlib import closing
 from dataclasses import replace
 from functools import cache
 
@@ -15,8 +14,9 @@ from tests.export.figures import write_figures_as_data
 from tests.report import made
 from tests.support import planted_rows, results_of, table
 from topictk.export.build import export_run
-from topictk.export.figures import Converter, pages, write_figure
+from topictk.export.figures import load_vega, pages, write_figure
 from topictk.export.paper_tables import TABLES
+from topictk.export.processes import started_pools
 from topictk.report.charts.catalogue import model_figures
 from topictk.report.quality import quality
 from topictk.report.quotations import quotations
@@ -131,8 +131,8 @@ def test_panels_that_one_page_cannot_hold_go_on_in_the_next(study):
 def test_panels_with_long_labels_keep_within_180_mm(study, tmp_path):
     figure = model_figures(study[0])["words"]()
     wide = [row | {"label": "distribution network"} for row in figure.rows[::4]]
-    with closing(Converter(1)) as converter:
-        width, _ = write_figure(replace(figure, rows=wide), tmp_path / "words", converter)()
+    with started_pools(load_vega) as pools:
+        width, _ = write_figure(replace(figure, rows=wide), tmp_path / "words", pools)()
     assert width <= 180 / 25.4 * 72
     assert {path.name for path in tmp_path.iterdir()} == {"words.svg", "words.pdf", "words.png"}
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing
 from functools import cache, partial
 from pathlib import Path
 
@@ -12,12 +11,12 @@ from topictk.core.corpus import CorpusRecord
 from topictk.core.dates import time_text
 from topictk.export import paper_tables
 from topictk.export.allowed import shareable
-from topictk.export.figures import Converter, pages, write_figure
+from topictk.export.figures import load_vega, pages, write_figure
 from topictk.export.latex import latex_document, latex_figure, latex_table
+from topictk.export.processes import Pools, started_pools
 from topictk.export.table import PaperTable, markdown_text
 from topictk.export.word import WordDocument
 from topictk.export.workbook import write_workbook
-from topictk.numerics.threads import usable_cores
 from topictk.report import tables
 from topictk.report.charts.catalogue import sweep_figures
 from topictk.report.charts.views import table_cells
@@ -33,25 +32,40 @@ from topictk.store.results import Results, Sweep
 _REPORT, _WORKBOOK = "report.html", "topics.xlsx"
 _PRINTED = ("differences", "curves", "counts", "growth", "trends", "quality")
 """The kinds of figure that go into paper.docx and paper.tex."""
+_MOST_SENT = 100_000_000
+"""Roughly the bytes of tables that another process may be sent, as that takes several copies of them."""
 
 
 def export_run(results: Results, folder: Path, *, with_text: bool = False) -> list[Path]:
     """Write the files in place of an earlier export's, and list them. The user's own are left alone."""
     outputs = Outputs.of_export(folder)
-    with outputs.staging() as staged, closing(Converter(usable_cores())) as converter:
+    with outputs.staging() as staged, started_pools(load_vega) as pools:
         results = shareable(results, with_text)
         papers = {name: _paper_tables(results, sweep) for name, sweep in results.sweeps.items()}
         # The workbook and the figures go first, to be made by other processes while the rest is written.
-        sheets = list(_sheets(results, papers, with_text))
-        last_steps = [converter.processes.submit(write_workbook, staged / _WORKBOOK, sheets).result]
+        sheets = _sheets(results, papers, with_text)
+        last_steps = [_start_workbook(results, sheets, with_text, staged / _WORKBOOK, pools)]
         for name, sweep in results.sweeps.items():
-            last_steps.append(_write_model(results, sweep, papers[name], inside(staged, name), converter))
+            last_steps.append(_write_model(results, sweep, papers[name], inside(staged, name), pools))
         write_report(results, staged / _REPORT, with_text=with_text)
         if len(results.sweeps) > 1:
             _write_table(paper_tables.comparison_table(results), staged / "models")
         for step in last_steps:
             step()
         return outputs.deliver(staged, set_aside=False, with_text=with_text)
+
+
+def _start_workbook(
+    results: Results, sheets: Iterator[tuple[str, str, Columns]], with_text: bool, path: Path, pools: Pools
+) -> Callable[[], None]:
+    """Gives the step that finishes it. A large one is written by that step, one table at a time."""
+    corpus = results.corpus
+    text = len(corpus.texts.values) if with_text and corpus.texts is not None else 0
+    columns = len(corpus.documents.columns) + (0 if corpus.table is None else len(corpus.table.columns))
+    size = sum(corpus.rows * (4 * sweep.k + 50 * (columns + 5)) + text for sweep in results.sweeps.values())
+    if size > _MOST_SENT:
+        return partial(write_workbook, path, sheets)
+    return pools.processes.submit(write_workbook, path, list(sheets)).result
 
 
 def _sheets(
@@ -97,11 +111,11 @@ def _content(corpus: CorpusRecord) -> Columns:
 
 
 def _write_model(
-    results: Results, sweep: Sweep, papers: Mapping[str, PaperTable], folder: Path, converter: Converter
+    results: Results, sweep: Sweep, papers: Mapping[str, PaperTable], folder: Path, pools: Pools
 ) -> Callable[[], None]:
     """Each table and figure has files of its own. paper.docx and paper.tex hold those that papers print.
 
-    Gives the step that writes the figures and those two, which must wait for the converter.
+    Gives the step that writes the figures and those two, which must wait for the drawings.
     """
     topics_at = cache(partial(Topics.of, results, sweep))
     topics, word, latex = topics_at(sweep.k), WordDocument(), []
@@ -124,7 +138,7 @@ def _write_model(
         figure = figures[name]()
         for number, page in enumerate(pages(figure) if figure else (), 1):
             stem = folder / "figures" / (f"{name}-{number}" if number > 1 else name)
-            drawings.append((stem, page.title, page.caption, write_figure(page, stem, converter)))
+            drawings.append((stem, page.title, page.caption, write_figure(page, stem, pools)))
             captions.append(
                 f"`{stem.name}`: **{markdown_text(page.title)}.** {markdown_text(page.caption)}\n"
             )

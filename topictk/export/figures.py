@@ -2,17 +2,16 @@
 
 import math
 import re
-import signal
 import textwrap
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-import loky
 import vl_convert
 
+from topictk.export.processes import Pools
 from topictk.report.charts.figure import ACCENT, COLUMNS, OVERHANG, Figure
 from topictk.report.charts.fonts import with_fonts
 
@@ -25,10 +24,6 @@ _LARGEST, _SMALLEST = 0.75, 0.6
 """Points for a pixel, which make the labels 8.3 and 6.6 points high."""
 _PPI = 300
 _MOST_PIXELS = 8_000_000
-_MOST_PROCESSES = 4
-"""Each holds its own copy of Vega, and more would wait for figures."""
-_IDLE_SECONDS = 60
-"""After which a process ends, in case ours was killed."""
 # In pixels.
 _TALL = 1000
 _PANEL_WIDTH, _NARROWEST_PANEL, _LOWEST_CURVE, _AROUND_PANEL = 215, 90, 72, 58
@@ -63,31 +58,14 @@ def pages(figure: Figure) -> list[Figure]:
     ]
 
 
-class Converter:
-    """Draws figures in other processes, as the library that does so stops Python's threads."""
-
-    def __init__(self, cores: int) -> None:
-        count = min(cores, _MOST_PROCESSES)
-        ignore_ctrl_c = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
-        self.processes = loky.ProcessPoolExecutor(count, timeout=_IDLE_SECONDS, **ignore_ctrl_c)
-        self.threads = ThreadPoolExecutor(2 * count, "topictk-figure")
-        """Each sees one figure through the processes."""
-        for _ in range(count):
-            # The first drawing loads Vega, which can happen while the figures are worked out.
-            self.to_svg({"mark": "point"})
-
-    def to_svg(self, spec: dict[str, Any]) -> Future[str]:
-        drawn: Future[str] = self.processes.submit(vl_convert.vegalite_to_svg, spec, allowed_base_urls=[])
-        return drawn
-
-    def close(self) -> None:
-        self.threads.shutdown(wait=False, cancel_futures=True)
-        self.processes.shutdown(kill_workers=True)
+def load_vega(processes: Executor) -> None:
+    """A process's first drawing does so, which can happen while the figures are worked out."""
+    processes.submit(vl_convert.vegalite_to_svg, {"mark": "point"})
 
 
-def write_figure(figure: Figure, stem: Path, converter: Converter) -> Callable[[], Size]:
+def write_figure(figure: Figure, stem: Path, pools: Pools) -> Callable[[], Size]:
     """Start to draw it. What is returned waits for that, and writes the SVG, PDF and PNG."""
-    drawing = converter.threads.submit(_files, figure, converter)
+    drawing = pools.threads.submit(_files, figure, pools)
 
     def write() -> Size:
         contents, size = drawing.result()
@@ -99,12 +77,12 @@ def write_figure(figure: Figure, stem: Path, converter: Converter) -> Callable[[
     return write
 
 
-def _files(figure: Figure, converter: Converter) -> tuple[dict[str, bytes], Size]:
-    svg, width, height = _drawn(figure, converter)
+def _files(figure: Figure, pools: Pools) -> tuple[dict[str, bytes], Size]:
+    svg, width, height = _drawn(figure, pools)
     # Only drawing shows how much room the panels' labels take.
     while figure.panels and figure.width > _NARROWEST_PANEL and (excess := width - _PAGE[0] / _SMALLEST) > 0:
         figure = replace(figure, width=max(figure.width - int(excess / COLUMNS) - _SPARE, _NARROWEST_PANEL))
-        svg, width, height = _drawn(figure, converter)
+        svg, width, height = _drawn(figure, pools)
     plain = svg.encode(errors="replace")
     scale = max(min(_LARGEST, _PAGE[0] / width, _PAGE[1] / height), _SMALLEST)
     width, height = round(width * scale), round(height * scale)
@@ -113,18 +91,18 @@ def _files(figure: Figure, converter: Converter) -> tuple[dict[str, bytes], Size
     svg = with_fonts(_SIZE.sub(f' width="{width}" height="{height}"', svg, 1))
     # A tree of hundreds of leaves is drawn less finely, or it would take gigabytes.
     ppi = min(_PPI, 72 * math.sqrt(_MOST_PIXELS / (width * height)))
-    pdf = converter.processes.submit(vl_convert.svg_to_pdf, svg)
-    png = converter.processes.submit(vl_convert.svg_to_png, svg, ppi=ppi)
+    pdf = pools.processes.submit(vl_convert.svg_to_pdf, svg)
+    png = pools.processes.submit(vl_convert.svg_to_png, svg, ppi=ppi)
     return {".svg": plain, ".pdf": pdf.result(), ".png": png.result()}, (width, height)
 
 
-def _drawn(figure: Figure, converter: Converter) -> tuple[str, float, float]:
+def _drawn(figure: Figure, pools: Pools) -> tuple[str, float, float]:
     """The SVG, and its size in pixels. A panel's heading wraps, as print has no tooltip for the rest."""
     if figure.panels:
         letters = int((figure.width + OVERHANG) / _HEADING_LETTER)
         headings = {row["panel"] for row in figure.rows}
         wrapped = {heading: textwrap.fill(str(heading), letters) for heading in headings}
         figure = replace(figure, rows=[row | {"panel": wrapped[row["panel"]]} for row in figure.rows])
-    svg = converter.to_svg(figure.spec()).result()
+    svg = pools.processes.submit(vl_convert.vegalite_to_svg, figure.spec(), allowed_base_urls=[]).result()
     width, height = map(float, _SIZE.findall(svg[:400])[0])
     return svg, width, height

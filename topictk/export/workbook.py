@@ -2,13 +2,15 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
 
 from topictk.numerics.threads import blocks
 from topictk.report.csvfile import Columns
@@ -23,7 +25,7 @@ CELL_CHARACTERS = 16_000
 def write_workbook(path: Path, tables: Iterable[tuple[str, str, Columns]]) -> None:
     """A sheet for each (model, name, table), after a list of them. A long table goes on in more sheets."""
     options = {"constant_memory": True, "use_zip64": True, "tmpdir": str(path.parent)}
-    with xlsxwriter.Workbook(str(path), options) as book:
+    with _system_errors(), xlsxwriter.Workbook(str(path), options) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # The same run gives the same bytes.
         bold = book.add_format({"bold": True, "bottom": 1})
         index = book.add_worksheet("contents")
@@ -40,6 +42,15 @@ def write_workbook(path: Path, tables: Iterable[tuple[str, str, Columns]]) -> No
                     ):
                         column.append(value)
         _fill(index, list(contents.items()), bold)
+
+
+@contextmanager
+def _system_errors() -> Iterator[None]:
+    """XlsxWriter wraps them, a full disk too, in an error of its own."""
+    try:
+        yield
+    except FileCreateError as error:
+        raise error.args[0] from None
 
 
 def _with_long_cells_split(table: Columns) -> Iterable[tuple[str, Sequence[Any]]]:
