@@ -44,7 +44,8 @@ def write_outputs(results: Results, *, after_edit: bool = False, threads: int | 
 
         # A model's tables share what they work out, so they stay on one thread.
         by_model = [list(names) for _, names in groupby(tables, lambda name: Path(name).parent)]
-        write_report, *_ = workers.map(call, [_report_writer, *(partial(stage, names) for names in by_model)])
+        tasks: list[Callable[[], Any]] = [_report_writer, *(partial(stage, names) for names in by_model)]
+        write_report = workers.map(call, tasks)[0]
         text = json.dumps(summary(results), indent=2, ensure_ascii=False)
         (staged / "run.json").write_text(text + "\n", "utf-8", "replace")
         write_report(results, staged / "report.html", memo=memo, workers=workers)

@@ -220,10 +220,13 @@ def test_parameters_are_read_from_a_configs_strings():
 
 
 @pytest.mark.parametrize(
-    ("rate", "params", "starts"), [(1.5, {}, 1), (0.2, {}, 2), (1.5, {"merge": False}, 2)], ids=str
+    ("many", "rate", "params", "starts"),
+    [(300, 1.5, {}, 1), (301, 1.5, {}, 2), (300, 0.2, {}, 2), (300, 1.5, {"merge": False}, 2)],
+    ids=["many long ones", "too few", "short ones", "no merging"],
 )
-def test_only_many_long_texts_have_a_single_start(rate, params, starts, monkeypatch):
+def test_only_many_long_texts_have_a_single_start(many, rate, params, starts, monkeypatch):
     monkeypatch.setattr(search, "_RESTART_WORK", 1)
+    monkeypatch.setattr(search, "_MANY", many)
     rng, truth = np.random.default_rng(0), np.arange(300) % 3
     rows = csr_matrix(rng.poisson(rate * (np.arange(240) % 3 == truth[:, None])), dtype=np.float32)
     found = clusters(rows, 3, spherical=True, **params)

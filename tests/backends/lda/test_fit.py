@@ -98,6 +98,14 @@ def test_a_start_in_a_sample_finds_topics_of_unequal_size_on_any_threads(seed, m
     assert one.record.info["converged"]
 
 
+@pytest.mark.parametrize(("documents", "given"), [(500, {}), (600, {"seed_words": [["w1"]]})])
+def test_too_few_documents_or_seed_words_rule_out_a_start_in_a_sample(documents, given, monkeypatch):
+    monkeypatch.setattr(cvb0, "_COSTLY_PASS", 0)
+    with mock.patch.object(cvb0, "_rough_topics") as sampled:
+        topictk.fit(plant(4, documents)[0], "lda", k=4, **given)
+    sampled.assert_not_called()
+
+
 def test_seeds_disagree_where_there_is_nothing_to_find():
     # One pair of seeds in five agrees by chance, and which does depends on the processor's rounding.
     agreement = []

@@ -24,8 +24,8 @@ class KMeans(Backend[KMeansParams]):
         form = "spherical (Dhillon and Modha 2001)" if spherical else "Euclidean"
         step = "moved one point at a time" if params.method == "moves" else "reassigned all points at once"
         several, merged = params.restarts != 1, "began with surplus clusters that were then merged"
-        most = "up to 10" if params.restarts == "auto" else params.restarts
-        starts = f"was the best of {most} starts" if several else "had one start"
+        count = "1 to 10" if params.restarts == "auto" else params.restarts
+        starts = f"kept the best result of {count} starts" if several else "had one start"
         if surplus(2, params):
             starts += f", {'of which at least one' if several else 'which'} {merged}"
         return f"The clustering was {form} and {step}. Each fit {starts}."

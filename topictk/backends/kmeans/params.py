@@ -23,7 +23,7 @@ class KMeansParams(Params):
     restarts: Literal["auto"] | Annotated[int, Field(ge=1, le=1000)] = Field(
         "auto",
         description="How many starts to try. auto is 10 on small data, falling to 2 on large, "
-        "or to 1 on long texts. On text it stops early if two agree.",
+        "or to 1 on many long texts. On text it stops early if two agree.",
     )
     merge: Literal["auto"] | bool = Field(
         "auto",

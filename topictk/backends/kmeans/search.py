@@ -18,8 +18,8 @@ from topictk.numerics.threads import Workers
 
 # `restarts: auto` makes at most as many starts as can take one pass each in this many multiplications.
 _RESTART_WORK = 25_000_000
-# On many documents with this many distinct words, one merged start ends as well as the better of two.
-_LONG = 40
+# On so many documents, with so many distinct words, one merged start ends as well as the better of two.
+_MANY, _LONG = 8000, 40
 # The shares of rows that may still be moving when clusters are merged, and when starts are compared.
 _BEFORE_MERGING = 0.1
 _BEFORE_RACING = 0.005
@@ -83,7 +83,8 @@ def find_clusters(
 def _count_restarts(space: Space, k: int, params: KMeansParams) -> int:
     if params.restarts != "auto":
         return params.restarts
-    least = 1 if space.sparse and space.row_length >= _LONG and surplus(k, params) else 2
+    many_long = space.sparse and len(space) >= _MANY and space.row_length >= _LONG
+    least = 1 if many_long and surplus(k, params) else 2
     return 1 if k == 1 else min(max(int(_RESTART_WORK / (len(space) * space.work(k))), least), 10)
 
 

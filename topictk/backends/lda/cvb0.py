@@ -143,7 +143,7 @@ def _explore(state: Responsibilities, job: Job) -> None:
 
     So the priors are broad, and a pair is judged without any of its own tokens, not just without one.
     """
-    if _starts_in_sample(job):
+    if sampled := _starts_in_sample(job):
         state.work += _HEAD_START * job.matrix.nnz * explored_topics(job.k)
         state.start(*_first_counts(job, _rough_topics(job)))
     else:
@@ -152,7 +152,7 @@ def _explore(state: Responsibilities, job: Job) -> None:
     least, most = _EXPLORING_PASSES
     for moved in state.relax(min(most, job.params.max_passes // 2), most_excluded=np.inf):
         # The less the fit has cost so far, the smaller the change that is worth another pass.
-        if state.passes >= least and moved < np.clip(state.work / 8e9, 0.012, 0.08):
+        if state.passes >= least and moved < np.clip(state.work / 8e9, 0.012, 0.08 if sampled else 0.05):
             break
 
 

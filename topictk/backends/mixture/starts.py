@@ -13,7 +13,7 @@ from topictk.numerics.threads import Workers
 def kmeans_starts(space: Space, k: int, count: int, rng: np.random.Generator, workers: Workers) -> list[Ints]:
     """The labels of a full k-means search, then of single starts, which differ more from each other.
 
-    The search makes every start, as two optima of nearly one cost can lead EM far apart.
+    The search never stops early, as two optima of nearly one cost can lead EM far apart.
     """
     searches = [KMeansParams(), *[KMeansParams(restarts=1, merge=False)] * (count - 1)]
     return [

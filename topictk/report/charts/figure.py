@@ -42,7 +42,7 @@ THEME: dict[str, Any] = {
     | {"titleColor": MUTED, "titleFontSize": 12, "titleFontWeight": "normal"},
     "text": {"color": INK, "fontSize": 11},
 }
-# Given a string, Altair searches its whole schema for the channel's class.
+# Made once, as Altair searches its whole schema for each channel that is given as a string.
 TIP, TEXT = alt.Tooltip("tip:N"), alt.Text("text:N")
 _ALTAIR_MODE = threading.RLock()
 """Its switch for checks is one for all threads."""

@@ -54,9 +54,8 @@ def write_report(
 
     @cache
     def packed_texts(rows: tuple[int, ...], room: int) -> str:
-        return memo(
-            f"texts in {room}", partial(documents.packed_texts, corpus, np.array(rows), room), rows, room
-        )
+        piece = "texts" if room == _TEXT_BYTES else "texts in less room"
+        return memo(piece, partial(documents.packed_texts, corpus, np.array(rows), room), rows, room)
 
     tasks: list[Callable[[], Any]] = [
         partial(section, results, sweep, Budget.among(count), memo) for sweep in results.sweeps.values()
