@@ -15,7 +15,7 @@ from benchmarks.table import Cell, Table
 from benchmarks.timing import python_seconds
 
 RELEASE = "0a2e5a2"
-_TURNS = 3
+_TURNS = 5
 _CHECKOUT = Path(__file__).parents[2]
 
 

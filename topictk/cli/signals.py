@@ -1,5 +1,6 @@
 """topictk as a process: Ctrl-C ends it promptly whatever it is doing, and a closed pipe doesn't end it."""
 
+import ctypes
 import errno
 import gc
 import io
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 _INTERRUPTED = 130
 _SECONDS_TO_TIDY = 1.0
 _SHOW_CURSOR = b"\x1b[?25h"
+_MALLOC = {-8: 1, -3: 1 << 28, -1: 1 << 29}
+"""M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD: one heap, for all arrays up to 256 MB."""
 
 
 def run_program(command: Callable[[], object]) -> NoReturn:
@@ -29,6 +32,7 @@ def run_program(command: Callable[[], object]) -> NoReturn:
     # The libraries make a million lasting objects. Searching those for cycles, as they load and again at
     # the exit, would take over a second.
     gc.set_threshold(100_000)
+    _reuse_freed_memory()
     # A shell has its background jobs ignore Ctrl-C.
     if watching := signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         _watch_for_ctrl_c()
@@ -42,6 +46,13 @@ def run_program(command: Callable[[], object]) -> NoReturn:
             signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.freeze()
     sys.exit(status)
+
+
+def _reuse_freed_memory() -> None:
+    """Each fit frees tables like those of the next. glibc would give them back, and fault them in again."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        for option, value in _MALLOC.items():
+            mallopt(option, value)
 
 
 @contextmanager

@@ -27,8 +27,8 @@ _CHECKED_START = re.compile(rb'{\s*"format": \d+,\s*"sha256": "')
 _MAPPED_FROM = 1 << 23
 _COMPRESSED = range(1 << 16, 1 << 26)
 """In bytes. A smaller array would gain little, and a larger one must stay on disk."""
-_LEVELS = {"f": 1}
-"""Floats seldom repeat, so a longer search for repeats gains little."""
+_LEVELS = {"f": -1}
+"""Floats gain little from more effort, and the fastest levels are also quicker to read."""
 _MOST_IN_A_HEADER = 1 << 12
 
 
