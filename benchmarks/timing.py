@@ -30,10 +30,10 @@ def timed(work: Callable[..., Value], *arguments: Any, **options: Any) -> Timed[
     return Timed(value, time.process_time() - cpu, time.perf_counter() - wall)
 
 
-def repeated(work: Callable[[int], Value]) -> list[Timed[Value]]:
-    """`work` with the seeds 0, 1 and 2, or with 0 alone if that is slow."""
+def repeated(work: Callable[[int], Value], seeds: int = 3) -> list[Timed[Value]]:
+    """`work` with so many seeds from 0, or with 0 alone if that is slow."""
     first = timed(work, 0)
-    return [first] if first.cpu > _REPEAT_WITHIN else [first, timed(work, 1), timed(work, 2)]
+    return [first] if first.cpu > _REPEAT_WITHIN else [first, *(timed(work, n) for n in range(1, seeds))]
 
 
 def median_cpu(runs: Sequence[Timed[Any]]) -> float:

@@ -15,6 +15,8 @@ from benchmarks.timing import Timed, median_cpu, repeated
 from topictk.numerics.arrays import Array, Sparse
 
 _SMALL = 2500
+_SMALL_SEEDS = 15
+"""A fit of 20 milliseconds is hard to time, and how many starts it makes depends on the seed."""
 
 
 def race(bench: Bench) -> Iterator[Table]:
@@ -25,16 +27,16 @@ def race(bench: Bench) -> Iterator[Table]:
     yield _mixture(bench)
 
 
-def _ours(counts: Sparse, backend: str, k: int) -> list[Timed[Array]]:
-    return repeated(lambda seed: ours.fit(counts, backend, k, seed=seed).labels)
+def _ours(counts: Sparse, backend: str, k: int, seeds: int = 3) -> list[Timed[Array]]:
+    return repeated(lambda seed: ours.fit(counts, backend, k, seed=seed).labels, seeds)
 
 
-def _peer(counts: Sparse, k: int) -> list[Timed[Array]]:
+def _peer(counts: Sparse, k: int, seeds: int = 3) -> list[Timed[Array]]:
     def labels(seed: int) -> Array:
         unit = TfidfTransformer(sublinear_tf=True).fit_transform(counts)
         return np.asarray(KMeans(k, n_init=10, random_state=seed).fit_predict(unit))
 
-    return repeated(labels)
+    return repeated(labels, seeds)
 
 
 def _main(bench: Bench) -> Table:
@@ -69,14 +71,14 @@ def _small(bench: Bench) -> Table:
             continue
         worded = np.flatnonzero(data.corpus.counts.getnnz(axis=1))
         counts = data.corpus.counts[worded]
-        both = _ours(counts, "kmeans", data.k), _peer(counts, data.k)
+        both = _ours(counts, "kmeans", data.k, _SMALL_SEEDS), _peer(counts, data.k, _SMALL_SEEDS)
         seconds = [median_cpu(runs) for runs in both]
         nmis = [median_nmi(data.labels[worded], (run.value for run in runs)) for runs in both]
         rows.append([name, f"{len(worded):,}", str(data.k), *seconds, seconds[1] / seconds[0], *nmis])
     return Table(
         "k-means on small corpora",
         f"Up to {_SMALL:,} documents of each corpus, counted with topictk's defaults, against "
-        "scikit-learn's 10 starts. From counts, on one thread. Medians over seeds.",
+        f"scikit-learn's 10 starts. From counts, on one thread. Medians over {_SMALL_SEEDS} seeds.",
         [
             "Corpus",
             "Documents",
