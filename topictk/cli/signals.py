@@ -1,4 +1,4 @@
-"""topictk as a process: Ctrl-C ends it promptly whatever it is doing, and a closed pipe doesn't end it."""
+"""topictk as a process: how it frees memory, and that Ctrl-C ends it promptly but a closed pipe doesn't."""
 
 import ctypes
 import errno
@@ -23,8 +23,7 @@ if TYPE_CHECKING:
 _INTERRUPTED = 130
 _SECONDS_TO_TIDY = 1.0
 _SHOW_CURSOR = b"\x1b[?25h"
-_MALLOC = {-8: 1, -3: 1 << 28, -1: 1 << 29}
-"""M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD: one heap, for all arrays up to 256 MB."""
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
 def run_program(command: Callable[[], object]) -> NoReturn:
@@ -50,9 +49,11 @@ def run_program(command: Callable[[], object]) -> NoReturn:
 
 def _reuse_freed_memory() -> None:
     """Each fit frees tables like those of the next. glibc would give them back, and fault them in again."""
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        for option, value in _MALLOC.items():
-            mallopt(option, value)
+    mallopt = getattr(ctypes.CDLL(None), "mallopt", None) if sys.platform == "linux" else None
+    # Before 2.35 it refuses the first. The others alone would have it map every array afresh.
+    if mallopt and mallopt(_M_MMAP_THRESHOLD, 1 << 28):
+        mallopt(_M_TRIM_THRESHOLD, 1 << 29)
+        mallopt(_M_ARENA_MAX, 1)
 
 
 @contextmanager

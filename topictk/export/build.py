@@ -62,6 +62,7 @@ def _start_workbook(
     corpus = results.corpus
     text = len(corpus.texts.values) if with_text and corpus.texts is not None else 0
     columns = len(corpus.documents.columns) + (0 if corpus.table is None else len(corpus.table.columns))
+    # A share is a float32, and the id, the topic and each other cell a Python object.
     size = sum(corpus.rows * (4 * sweep.k + 50 * (columns + 5)) + text for sweep in results.sweeps.values())
     if size > _MOST_SENT:
         return partial(write_workbook, path, sheets)

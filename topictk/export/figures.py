@@ -59,7 +59,7 @@ def pages(figure: Figure) -> list[Figure]:
 
 
 def load_vega(processes: Executor) -> None:
-    """A process's first drawing does so, which can happen while the figures are worked out."""
+    """A process's first drawing loads Vega. That can happen while the figures are worked out."""
     processes.submit(vl_convert.vegalite_to_svg, {"mark": "point"})
 
 

@@ -1,21 +1,22 @@
 """Other processes for an export's slow steps, as the libraries that make them stop Python's threads."""
 
+import os
 import signal
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing import resource_tracker
 
 import loky
+import psutil
 
 from topictk.core.errors import TopictkError
 from topictk.numerics.threads import usable_cores
 
 _MOST_PROCESSES = 4
 """Each holds its own copy of Vega, and more would wait for figures."""
-_IDLE_SECONDS = 60
-"""After which a process ends, in case ours was killed."""
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,7 @@ class Pools:
 def started_pools(warm_up: Callable[[Executor], object]) -> Iterator[Pools]:
     """`warm_up` submits a first job, once for each process. Unfinished work is dropped at the end."""
     count = min(usable_cores(), _MOST_PROCESSES)
-    ignore_ctrl_c = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
-    processes = loky.ProcessPoolExecutor(count, timeout=_IDLE_SECONDS, **ignore_ctrl_c)
+    processes = loky.ProcessPoolExecutor(count, initializer=_follow, initargs=(os.getpid(),))
     threads = ThreadPoolExecutor(2 * count, "topictk-export")
     try:
         with _ctrl_c_held():
@@ -42,6 +42,18 @@ def started_pools(warm_up: Callable[[Executor], object]) -> Iterator[Pools]:
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
         processes.shutdown(kill_workers=True)
+
+
+def _follow(parent: int) -> None:
+    """A process leaves Ctrl-C to its parent, and ends if that is killed, rather than wait on it for ever."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager

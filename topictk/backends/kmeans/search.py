@@ -18,7 +18,7 @@ from topictk.numerics.threads import Workers
 
 # `restarts: auto` makes at most as many starts as can take one pass each in this many multiplications.
 _RESTART_WORK = 25_000_000
-# On so many documents, with so many distinct words, one merged start ends as well as the better of two.
+# From this many documents, averaging this many distinct words, one merged start ends as well as two.
 _MANY, _LONG = 8000, 40
 # The shares of rows that may still be moving when clusters are merged, and when starts are compared.
 _BEFORE_MERGING = 0.1
